@@ -1,0 +1,20 @@
+/** A fault in what the user supplied. Its message is one line that names the place and the cause. */
+export class InputError extends Error {
+  override name = "InputError";
+}
+
+const FILE_PROBLEMS: Record<string, string> = {
+  ENOENT: "no such file or folder",
+  EACCES: "permission denied",
+  EPERM: "permission denied",
+  EROFS: "the disk is read-only",
+  EISDIR: "is a folder, not a file",
+  ENOTDIR: "a part of this path is a file, not a folder",
+  EEXIST: "already exists",
+};
+
+/** Puts a file system's refusal of a user's path into plain words. Any other error passes unchanged. */
+export function explainPath(path: string, error: unknown): unknown {
+  const problem = FILE_PROBLEMS[(error as { code?: string }).code ?? ""];
+  return problem ? new InputError(`${path}: ${problem}`) : error;
+}

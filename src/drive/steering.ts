@@ -1,0 +1,87 @@
+import { lateralDemand, TYPICAL_CAR } from "./car.js";
+import { type Centre, observeCentre, startCentre } from "./centre.js";
+import { isAbsent, readWithoutSpikes, type Sensor, startSensor } from "./sensor.js";
+import { lagShare } from "./units.js";
+
+// Angles are degrees of steering wheel.
+const FULL_LOCK = 1080;
+const LARGEST_OFFSET = 15;
+/** Above this many km/h the wheel is mostly straight. */
+const CENTRING_SPEED = 30;
+/** One reading is doubted if it moves further than hands can, or asks for this many m/s² more at a stroke. */
+const HAND_RATE = 600;
+const HAND_JITTER = 10;
+const HAND_REACH = 150;
+const SURPRISING_DEMAND = 4;
+/** The rate is smoothed over this many seconds. A source that refreshes more slowly than `RATE_REFRESH` has none. */
+const RATE_SMOOTHING = 0.15;
+const RATE_REFRESH = 0.3;
+/** No wheel is held to the same digit for this many seconds of driving, while speed changes by this many km/h. */
+const FROZEN_SECONDS = 60;
+const FROZEN_SPEED_CHANGE = 15;
+
+export interface Steering {
+  sensor: Sensor;
+  centre: Centre;
+  /** The angle, lagged; its distance from the angle gives a smooth rate. */
+  lagged: number;
+  /** Degrees a second, or 0 where the source is too slow to tell. */
+  rate: number;
+  /** The km/h when the angle was last read. */
+  speed: number;
+  heldSeconds: number;
+  heldFromSpeed: number;
+  frozen: boolean;
+}
+
+export function startSteering(): Steering {
+  const centre = startCentre(LARGEST_OFFSET);
+  return {
+    sensor: startSensor(),
+    centre,
+    lagged: 0,
+    rate: 0,
+    speed: 0,
+    heldSeconds: 0,
+    heldFromSpeed: 0,
+    frozen: false,
+  };
+}
+
+/** The wheel's angle from straight ahead, in the sensor's own sign. */
+export function readSteering(
+  steering: Steering,
+  time: number,
+  elapsed: number,
+  reading: number | undefined,
+  speed: number,
+): number | undefined {
+  const { sensor, centre } = steering;
+  const wasLive = sensor.live;
+  if (isAbsent(sensor, reading)) return undefined;
+
+  const byHand = Math.min(HAND_JITTER + HAND_RATE * (time - sensor.changedAt), HAND_REACH);
+  const byGrip = SURPRISING_DEMAND / lateralDemand(TYPICAL_CAR, speed, 1);
+  const angle = readWithoutSpikes(sensor, time, reading, FULL_LOCK, Math.min(byHand, byGrip));
+  if (angle === undefined || isFrozen(steering, time, elapsed, speed)) return undefined;
+
+  if (sensor.heardAt === time) steering.speed = speed;
+  const quick = wasLive && Math.max(sensor.refresh, elapsed) <= RATE_REFRESH;
+  steering.lagged = quick ? steering.lagged + (angle - steering.lagged) * lagShare(elapsed, RATE_SMOOTHING) : angle;
+  steering.rate = (angle - steering.lagged) / RATE_SMOOTHING;
+  if (speed >= CENTRING_SPEED) observeCentre(centre, angle, elapsed);
+  return angle - centre.offset;
+}
+
+function isFrozen(steering: Steering, time: number, elapsed: number, speed: number): boolean {
+  if (steering.sensor.changedAt === time) {
+    steering.heldSeconds = 0;
+    steering.heldFromSpeed = speed;
+    steering.frozen = false;
+  } else if (speed >= CENTRING_SPEED) {
+    steering.heldSeconds += elapsed;
+    steering.frozen ||=
+      steering.heldSeconds > FROZEN_SECONDS && Math.abs(speed - steering.heldFromSpeed) > FROZEN_SPEED_CHANGE;
+  }
+  return steering.frozen;
+}
