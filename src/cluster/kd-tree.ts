@@ -1,0 +1,212 @@
+import { countOf, type Points } from "./points.js";
+
+/** One pass sorts by at most this many bits, so that its counters and write heads stay in cache. */
+const MOST_BITS = 14;
+
+/**
+ * A kd-tree for any dimension. Node 0 is the root, and a node's left child follows it directly.
+ * It is built by radix passes, each of which makes many levels at once and compares no two points.
+ */
+export interface KdTree {
+  /** The points, in an order in which each node's lie together. */
+  points: Points;
+  /** For each of those points, its index in the input. */
+  order: Int32Array;
+  starts: Int32Array;
+  ends: Int32Array;
+  /** Each node's right child, or 0 for a leaf. A leaf is oversized only if its points are all equal. */
+  rights: Int32Array;
+  /** Each node's tight bounding box: its lowest corner, then its highest. */
+  boxes: Float64Array;
+  depth: number;
+}
+
+export function buildKdTree(points: Points, leafSize: number): KdTree {
+  return new TreeBuilder(points, leafSize).build();
+}
+
+/** Writes the bounding box of the points from `start` up to `end` into `boxes` at offset `at`. */
+export function measureBox({ data, dimension }: Points, start: number, end: number, boxes: Float64Array, at: number) {
+  for (let axis = 0; axis < dimension; axis++) {
+    let low = Infinity;
+    let high = -Infinity;
+    for (let offset = start * dimension + axis; offset < end * dimension; offset += dimension) {
+      const value = data[offset];
+      if (value < low) low = value;
+      if (value > high) high = value;
+    }
+    boxes[at + axis] = low;
+    boxes[at + dimension + axis] = high;
+  }
+}
+
+/** How one axis is cut in a pass, and what each slice adds to a point's key. */
+interface Cut {
+  axis: number;
+  low: number;
+  width: number;
+  keyOfSlice: Uint16Array;
+}
+
+/** Halves the widest side again and again. The first halving becomes the key's top bit, so keys sort as a tree. */
+function planCuts(box: Float64Array, dimension: number, bits: number): Cut[] {
+  const widths = Array.from({ length: dimension }, (_, axis) => box[dimension + axis] - box[axis]);
+  const sides = widths.slice();
+  const keyBits: number[][] = widths.map(() => []);
+  for (let bit = bits - 1; bit >= 0; bit--) {
+    const widest = sides.indexOf(Math.max(...sides));
+    if (sides[widest] === 0) break;
+    sides[widest] /= 2;
+    keyBits[widest].unshift(1 << bit);
+  }
+  return keyBits.flatMap((values, axis) => {
+    if (values.length === 0) return [];
+    const slices = 1 << values.length;
+    const keyOfSlice = new Uint16Array(slices + 1);
+    values.forEach((value, place) => {
+      for (let slice = 0; slice < 1 << place; slice++) keyOfSlice[(1 << place) + slice] = keyOfSlice[slice] + value;
+    });
+    // The box's upper face belongs to the last slice.
+    keyOfSlice[slices] = keyOfSlice[slices - 1];
+    return [{ axis, low: box[axis], width: widths[axis], keyOfSlice }];
+  });
+}
+
+class TreeBuilder {
+  private readonly sorted: Points;
+  private readonly order: Int32Array;
+  private readonly keys: Uint16Array;
+  private readonly starts: number[] = [];
+  private readonly ends: number[] = [];
+  private readonly rights: number[] = [];
+  private readonly box: Float64Array;
+  private spareData = new Float64Array(0);
+  private spareOrder = new Int32Array(0);
+  private depth = 0;
+
+  constructor(
+    private readonly input: Points,
+    private readonly leafSize: number,
+  ) {
+    this.sorted = { data: new Float64Array(input.data.length), dimension: input.dimension, weights: undefined };
+    this.order = new Int32Array(countOf(input));
+    this.keys = new Uint16Array(countOf(input));
+    this.box = new Float64Array(2 * input.dimension);
+  }
+
+  build(): KdTree {
+    const { input, sorted, order } = this;
+    measureBox(input, 0, order.length, this.box, 0);
+    const bounds = this.sortIntoCells(input.data, undefined, 0, order.length);
+    this.addNode(bounds, 0, bounds.length - 1, 1);
+
+    const { weights } = input;
+    if (weights) sorted.weights = Float64Array.from(order, (index) => weights[index]);
+    const [starts, ends, rights] = [this.starts, this.ends, this.rights].map((list) => Int32Array.from(list));
+    const boxes = new Float64Array(starts.length * 2 * input.dimension);
+    const tree = { points: sorted, order, starts, ends, rights, boxes, depth: this.depth };
+    fitBoxes(tree);
+    return tree;
+  }
+
+  /** Adds the node that holds the cells from `first` up to `last`, whose points begin at `bounds`. */
+  private addNode(bounds: Int32Array, first: number, last: number, depth: number): void {
+    const start = bounds[first];
+    const end = bounds[last];
+    const middle = (first + last) >> 1;
+    const crowded = end - start > this.leafSize;
+    if (crowded && last - first === 1 && this.hasExtent(start, end)) {
+      const finer = this.sortAgain(start, end);
+      this.addNode(finer, 0, finer.length - 1, depth);
+    } else if (!crowded || last - first === 1) {
+      this.pushNode(start, end, depth);
+    } else if (bounds[middle] === start) {
+      this.addNode(bounds, middle, last, depth);
+    } else if (bounds[middle] === end) {
+      this.addNode(bounds, first, middle, depth);
+    } else {
+      const node = this.pushNode(start, end, depth);
+      this.addNode(bounds, first, middle, depth + 1);
+      this.rights[node] = this.starts.length;
+      this.addNode(bounds, middle, last, depth + 1);
+    }
+  }
+
+  private pushNode(start: number, end: number, depth: number): number {
+    this.depth = Math.max(this.depth, depth);
+    this.ends.push(end);
+    this.rights.push(0);
+    return this.starts.push(start) - 1;
+  }
+
+  /** Leaves the points' bounding box in `this.box`. */
+  private hasExtent(start: number, end: number): boolean {
+    const { box, sorted } = this;
+    measureBox(sorted, start, end, box, 0);
+    for (let axis = 0; axis < sorted.dimension; axis++) if (box[axis] < box[sorted.dimension + axis]) return true;
+    return false;
+  }
+
+  private sortAgain(start: number, end: number): Int32Array {
+    const { data, dimension } = this.sorted;
+    if (this.spareOrder.length < end - start) {
+      this.spareOrder = new Int32Array(2 * (end - start));
+      this.spareData = new Float64Array(this.spareOrder.length * dimension);
+    }
+    this.spareData.set(data.subarray(start * dimension, end * dimension));
+    this.spareOrder.set(this.order.subarray(start, end));
+    return this.sortIntoCells(this.spareData, this.spareOrder, start, end - start);
+  }
+
+  /** A counting sort of `count` points within `this.box` into their places from `start`. Gives each cell's start. */
+  private sortIntoCells(source: Float64Array, indices: Int32Array | undefined, start: number, count: number) {
+    const { keys, sorted, order } = this;
+    const { data, dimension } = sorted;
+    const bits = Math.min(MOST_BITS, Math.max(1, Math.ceil(Math.log2(count / this.leafSize)) + 2));
+    keys.fill(0, 0, count);
+    for (const cut of planCuts(this.box, dimension, bits)) addToKeys(keys, count, source, dimension, cut);
+
+    // Shifted by one, so that the write heads end up as the cells' bounds.
+    const heads = countKeys(keys, count, start, 1 << bits);
+    for (let point = 0; point < count; point++) {
+      const place = heads[keys[point] + 1]++;
+      order[place] = indices ? indices[point] : point;
+      for (let axis = 0; axis < dimension; axis++) data[place * dimension + axis] = source[point * dimension + axis];
+    }
+    return heads.subarray(0, -1);
+  }
+}
+
+function addToKeys(keys: Uint16Array, count: number, data: Float64Array, dimension: number, cut: Cut): void {
+  const { axis, low, width, keyOfSlice } = cut;
+  const slices = keyOfSlice.length - 1;
+  for (let point = 0; point < count; point++) {
+    keys[point] += keyOfSlice[(((data[point * dimension + axis] - low) / width) * slices) | 0];
+  }
+}
+
+function countKeys(keys: Uint16Array, count: number, start: number, cells: number): Int32Array {
+  const heads = new Int32Array(cells + 2);
+  for (let point = 0; point < count; point++) heads[keys[point] + 2]++;
+  heads[0] = start;
+  for (let cell = 1; cell < heads.length; cell++) heads[cell] += heads[cell - 1];
+  return heads;
+}
+
+function fitBoxes({ points, starts, ends, rights, boxes }: KdTree): void {
+  const { dimension } = points;
+  const stride = 2 * dimension;
+  for (let node = starts.length - 1; node >= 0; node--) {
+    const at = node * stride;
+    if (rights[node] === 0) {
+      measureBox(points, starts[node], ends[node], boxes, at);
+      continue;
+    }
+    const left = at + stride;
+    const right = rights[node] * stride;
+    for (let axis = 0; axis < dimension; axis++) {
+      boxes[at + axis] = Math.min(boxes[left + axis], boxes[right + axis]);
+      boxes[at + dimension + axis] = Math.max(boxes[left + dimension + axis], boxes[right + dimension + axis]);
+    }
+  }
+}
