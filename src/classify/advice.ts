@@ -1,0 +1,38 @@
+import { lateralDemand } from "../drive/car.js";
+import { BRISK } from "../drive/limits.js";
+import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
+import type { AlertKind } from "./assessment.js";
+import type { Setup } from "./setup.js";
+import { LOAD_RELEASE, type Situation } from "./situation.js";
+
+/** At this multiple of the limit the tyres have little left, and a number would invite braking in the bend. */
+const NEAR_SLIDING = 1.6;
+/** The wheel is being unwound once the load falls by this many m/s² a second. */
+const UNWINDING = 2;
+const SPEED_STEP = 5;
+
+/** What to tell the driver for each kind of alert, in four words at most. */
+export const ADVICE: Record<AlertKind, (situation: Situation, setup: Setup) => string> = {
+  cornering: adviseOnBend,
+  swerving: () => "Steer smoothly, ease off",
+  // Never "brake less": the brake may be what prevents a crash.
+  braking: () => "Leave more room",
+  accelerating: () => "Ease off the throttle",
+  speeding: ({ speed }, { limits: { topSpeed }, units }) =>
+    topSpeed !== undefined && speed > topSpeed ? `Slow to ${Math.round(topSpeed / SPEED_UNITS[units])}` : "Slow down",
+};
+
+function adviseOnBend({ motion, speed, loads }: Situation, { limits, units, model }: Setup): string {
+  const { lateral = 0, steeringRate } = motion;
+  // Said in mid-bend, "straighten" would send the car off the road.
+  const unwinding = Math.sign(lateral) * lateralDemand(model.car, speed, steeringRate) < -UNWINDING;
+  if (unwinding) return "Straighten gently";
+  if (Math.abs(lateral) >= NEAR_SLIDING * limits.cornering) return "Ease off";
+  const calmLoad = Math.min(BRISK.cornering, LOAD_RELEASE * limits.cornering, LOAD_RELEASE * loads.cornering);
+  return slowTo(speed * Math.sqrt(calmLoad / loads.cornering), units);
+}
+
+function slowTo(speed: number, units: SpeedUnit): string {
+  const shown = SPEED_STEP * Math.floor(speed / SPEED_UNITS[units] / SPEED_STEP);
+  return shown >= SPEED_STEP ? `Slow to ${shown}` : "Slow down";
+}

@@ -1,0 +1,125 @@
+import { BRISK, SEVERITY, type Verdict } from "../drive/limits.js";
+import { roundTo } from "../drive/units.js";
+import { ADVICE } from "./advice.js";
+import type { Alert } from "./assessment.js";
+import type { Setup } from "./setup.js";
+import { CONCERNS, type Concern, isCalm, limitVerdict, modeFor, type Situation, worse } from "./situation.js";
+
+/** An alert is cleared after this many calm seconds, so that one event is one alert. */
+const CLEARING_SECONDS = 1.5;
+/** A caution must last this long to be worth saying. An unsafe alert never waits. */
+const CAUTION_SECONDS = 0.3;
+/** Words stay up at least this long, to be read. */
+const READING_SECONDS = 1;
+/** Advice on braking can be given only afterwards, so it outlasts its alert by this long. */
+const AFTERWORD_SECONDS = 3;
+export const NO_ALERTS: readonly Alert[] = Object.freeze([]);
+
+interface Watch {
+  alert: Alert | undefined;
+  calmSeconds: number;
+  cautionSeconds: number;
+}
+
+export interface Alerting {
+  /** One for each of `CONCERNS`. */
+  watches: Watch[];
+  /** False while every watch is at rest. */
+  stirred: boolean;
+  /** The gravest alert that stands. */
+  leading: Alert | undefined;
+  advice: string | undefined;
+  adviceUntil: number;
+}
+
+export function startAlerting(): Alerting {
+  const watches = CONCERNS.map(() => ({ alert: undefined, calmSeconds: 0, cautionSeconds: 0 }));
+  return { watches, stirred: false, leading: undefined, advice: undefined, adviceUntil: 0 };
+}
+
+/** Gives the alerts that this situation clears or raises. */
+export function judge(state: Alerting, situation: Situation, setup: Setup): readonly Alert[] {
+  if (!state.stirred && isCalm(situation, setup)) return NO_ALERTS;
+  const changes: Alert[] = [];
+  let leading: Alert | undefined;
+  state.stirred = false;
+  for (let index = 0; index < CONCERNS.length; index++) {
+    const watch = state.watches[index];
+    updateWatch(watch, CONCERNS[index], situation, setup, changes);
+    if (watch.alert && (!leading || SEVERITY[watch.alert.level] > SEVERITY[leading.level])) leading = watch.alert;
+    state.stirred ||= watch.alert !== undefined || watch.cautionSeconds > 0;
+  }
+  state.leading = leading;
+  updateAdvice(state, situation, setup, changes.length > 0);
+  state.stirred ||= state.advice !== undefined;
+  return changes;
+}
+
+/** Clears whatever stands, as at a trip's end or when the data stops. */
+export function clearAll(state: Alerting, time: number): readonly Alert[] {
+  if (!state.stirred) return NO_ALERTS;
+  const standing = state.watches.flatMap(({ alert }) => (alert ? [cleared(alert, time)] : []));
+  Object.assign(state, startAlerting());
+  return standing;
+}
+
+function updateWatch(watch: Watch, concern: Concern, situation: Situation, setup: Setup, changes: Alert[]): void {
+  const { time, elapsed } = situation.motion;
+  const mode = modeFor(concern, situation);
+  const byMode = mode?.verdict ?? "safe";
+  const level = worse(byMode, limitVerdict(concern, situation, setup, false));
+  const swerving = concern === "cornering" && situation.swerving;
+
+  if (watch.alert) {
+    const standing = SEVERITY[watch.alert.level];
+    const kept = SEVERITY[worse(byMode, limitVerdict(concern, situation, setup, true))] >= standing;
+    watch.calmSeconds = kept ? 0 : watch.calmSeconds + elapsed;
+    const becameSwerve = swerving && watch.alert.kind === "cornering" && SEVERITY[level] === standing;
+    if (SEVERITY[level] <= standing && !becameSwerve && watch.calmSeconds < CLEARING_SECONDS) return;
+    changes.push(cleared(watch.alert, time));
+    watch.alert = undefined;
+    if (becameSwerve) watch.cautionSeconds = CAUTION_SECONDS;
+  }
+
+  watch.cautionSeconds = level === "caution" ? watch.cautionSeconds + elapsed : 0;
+  if (!isDue(level, watch)) return;
+  const kind = swerving ? "swerving" : concern;
+  watch.alert = {
+    level,
+    kind,
+    cause: byMode === level ? "mode" : "limit",
+    mode: (mode ?? situation.mode).name,
+    advice: ADVICE[kind](situation, setup),
+    raisedAt: roundTo(time, 3),
+    clearedAt: null,
+    speed: roundTo(situation.speed, 1),
+    load: concern === "speeding" ? 0 : roundTo(situation.loads[concern], 1),
+  };
+  watch.calmSeconds = 0;
+  watch.cautionSeconds = 0;
+  changes.push(watch.alert);
+}
+
+function isDue(level: Verdict, watch: Watch): level is Alert["level"] {
+  return level === "unsafe" || (level === "caution" && watch.cautionSeconds >= CAUTION_SECONDS);
+}
+
+function cleared(alert: Alert, time: number): Alert {
+  return { ...alert, clearedAt: Math.max(alert.raisedAt, roundTo(time, 3)) };
+}
+
+function updateAdvice(state: Alerting, situation: Situation, setup: Setup, changed: boolean): void {
+  const { leading } = state;
+  const { time } = situation.motion;
+  if (!leading) {
+    if (time >= state.adviceUntil) state.advice = undefined;
+  } else if (leading.kind === "braking") {
+    state.advice = situation.loads.braking >= BRISK.braking ? undefined : leading.advice;
+    state.adviceUntil = time + AFTERWORD_SECONDS;
+  } else if (changed || time >= state.adviceUntil) {
+    const easing = state.watches.some((watch) => watch.alert === leading && watch.calmSeconds > 0);
+    // Once the load is back down, the driver has done as told and needs no new number.
+    if (changed || !easing) state.advice = ADVICE[leading.kind](situation, setup);
+    state.adviceUntil = time + READING_SECONDS;
+  }
+}

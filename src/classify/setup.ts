@@ -1,0 +1,24 @@
+import { LIMIT_PRESETS, type Limits } from "../drive/limits.js";
+import type { SpeedUnit } from "../drive/units.js";
+import { BUILT_IN_MODEL } from "../model/built-in.js";
+import type { Model } from "../model/model.js";
+import { ModeTracker } from "../model/tracker.js";
+
+export interface Settings {
+  model: Model;
+  limits: Limits;
+  /** The unit of the speeds in advice. */
+  units: SpeedUnit;
+  /** Switches the physical limits off, to judge a model. */
+  modesOnly: boolean;
+}
+
+/** Settings, and what can be worked out from them once. One setup serves any number of trips at a time. */
+export interface Setup extends Settings {
+  tracker: ModeTracker;
+}
+
+export function prepare(settings: Partial<Settings> = {}): Setup {
+  const { model = BUILT_IN_MODEL, limits = LIMIT_PRESETS.dry, units = "km/h", modesOnly = false } = settings;
+  return { model, limits, units, modesOnly, tracker: new ModeTracker(model) };
+}

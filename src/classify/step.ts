@@ -1,0 +1,92 @@
+import { loadsOf } from "../drive/limits.js";
+import { estimateMotion, type Motion, type MotionState, startMotion } from "../drive/motion.js";
+import type { Sample } from "../drive/sample.js";
+import { FEATURES, SLOT, writeFeatures } from "../model/features.js";
+import { type Belief, startBelief } from "../model/tracker.js";
+import { type Alerting, clearAll, judge, NO_ALERTS, startAlerting } from "./alerting.js";
+import { anticipateLateral } from "./anticipation.js";
+import type { Alert, Assessment } from "./assessment.js";
+import type { Setup } from "./setup.js";
+import type { Situation } from "./situation.js";
+import { isSwerving, type Swerve, startSwerve } from "./swerve.js";
+
+/** All that the monitor remembers of a trip. It is plain and bounded, and survives JSON. */
+export interface TripState {
+  motion: MotionState;
+  belief: Belief;
+  swerve: Swerve;
+  alerting: Alerting;
+}
+
+export function startTrip(): TripState {
+  return { motion: startMotion(), belief: startBelief(), swerve: startSwerve(), alerting: startAlerting() };
+}
+
+/** The whole monitor, for one sample. It changes `state`, and reads no clock. */
+export function step(state: TripState, sample: Sample, setup: Setup): Assessment {
+  const lastTime = state.motion.clock.now;
+  const motion = estimateMotion(state.motion, sample, setup.model.car);
+  const interrupted = motion.afterGap || motion.speed === undefined ? interrupt(state, lastTime) : NO_ALERTS;
+  if (motion.speed === undefined) return noData(motion, interrupted);
+
+  const situation = readSituation(state, motion, motion.speed, setup);
+  const alerts = judge(state.alerting, situation, setup);
+  const { belief, alerting } = state;
+  return {
+    motion,
+    level: alerting.leading?.level ?? "safe",
+    mode: situation.mode.name,
+    memberships: belief.memberships,
+    unfamiliar: belief.unfamiliar,
+    kind: alerting.leading?.kind,
+    advice: alerting.advice,
+    alerts: interrupted.length > 0 ? [...interrupted, ...alerts] : alerts,
+  };
+}
+
+/** Ends the trip, and gives the alerts that still stood. */
+export function finish(state: TripState): readonly Alert[] {
+  return clearAll(state.alerting, state.motion.clock.now);
+}
+
+/** Scratch space; it carries nothing from one sample to the next. */
+const row = new Float64Array(FEATURES.length);
+
+function readSituation(state: TripState, motion: Motion, speed: number, { model, limits, tracker }: Setup): Situation {
+  const lateral = anticipateLateral(motion, speed, model.car, limits);
+  const loads = loadsOf(speed, lateral, motion.longitudinal);
+  if (tracker.isDue(state.belief, motion.elapsed, loads)) {
+    writeFeatures(motion, row);
+    if (lateral !== undefined) row[SLOT.lateral] = Math.abs(lateral);
+    tracker.weigh(state.belief, row, loads);
+  }
+  const swerving = isSwerving(state.swerve, motion.time, motion.lateral);
+  const { mode, companion } = state.belief;
+  return {
+    motion,
+    speed,
+    loads,
+    mode: model.modes[mode],
+    companion: companion < 0 ? undefined : model.modes[companion],
+    swerving,
+  };
+}
+
+/** What was believed before a break in the data says nothing of what comes after it. */
+function interrupt(state: TripState, lastTime: number): readonly Alert[] {
+  state.belief.mode = -1;
+  return clearAll(state.alerting, lastTime);
+}
+
+function noData(motion: Motion, alerts: readonly Alert[]): Assessment {
+  return {
+    motion,
+    level: "no-data",
+    mode: undefined,
+    memberships: [],
+    unfamiliar: false,
+    kind: undefined,
+    advice: undefined,
+    alerts,
+  };
+}

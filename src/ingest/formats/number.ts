@@ -1,0 +1,33 @@
+import { POWERS_OF_TEN } from "../../drive/units.js";
+
+const [MINUS, POINT, ZERO] = ["-", ".", "0"].map((character) => character.charCodeAt(0));
+const PLACEHOLDER = /^(|-+|\?|nan|n\/?a|#n\/a|null|none|undefined|[-+]?(∞|inf|infinity))$/i;
+const DECIMAL = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
+
+/** A cell's number: NaN for an empty cell or a placeholder, and undefined for any other text. */
+export function parseCell(cell: string): number | undefined {
+  const text = cell.normalize("NFKC").replace("−", "-").trim();
+  if (DECIMAL.test(text)) return Number(text.replace(",", "."));
+  return PLACEHOLDER.test(text) ? Number.NaN : undefined;
+}
+
+/** `parseCell` on a part of a line. Plain decimals, which nearly all cells are, are read without making a string. */
+export function parseCellAt(line: string, start: number, end: number): number | undefined {
+  if (start === end) return Number.NaN;
+  const negative = line.charCodeAt(start) === MINUS;
+  let digits = 0;
+  let whole = 0;
+  let pointAt = -1;
+  for (let at = negative ? start + 1 : start; at < end; at++) {
+    const code = line.charCodeAt(at);
+    if (code >= ZERO && code <= ZERO + 9) {
+      whole = whole * 10 + (code - ZERO);
+      digits++;
+    } else if (code === POINT && pointAt < 0) pointAt = at;
+    else return parseCell(line.slice(start, end));
+  }
+  // Up to 15 digits both operands are exact, so the quotient is rounded just as `Number` would.
+  if (digits === 0 || digits >= POWERS_OF_TEN.length) return parseCell(line.slice(start, end));
+  const value = pointAt < 0 ? whole : whole / POWERS_OF_TEN[end - pointAt - 1];
+  return negative ? -value : value;
+}

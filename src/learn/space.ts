@@ -1,0 +1,54 @@
+import type { Points } from "../cluster/points.js";
+import { DEFAULT_FEATURES, type Feature, LEAST_SPREAD, SLOT } from "../model/features.js";
+import { roadScale } from "./roads.js";
+import type { MotionTable } from "./table.js";
+
+/**
+ * How much of each default feature counts as much as a change of road. The pedal counts for little: it rests under
+ * cruise control, and flutters faster than a mode should change.
+ */
+const DEFAULT_SCALES: Partial<Record<Feature, number>> = { throttle: 250, lateral: 6, longitudinal: 8 };
+
+/**
+ * The rows as points to cluster. The default features keep fixed scales, so that models are comparable; any other
+ * choice is standardised. A missing value takes its column's mean, where it pulls towards no cluster.
+ */
+export function pointsOf(
+  table: MotionTable,
+  rows: Int32Array,
+  features: readonly Feature[],
+  isDefault: boolean,
+): Points {
+  const dimension = features.length;
+  const data = new Float64Array(rows.length * dimension);
+  features.forEach((feature, axis) => {
+    const { mean, spread } = describeColumn(table, rows, SLOT[feature]);
+    const scale = (isDefault && DEFAULT_SCALES[feature]) || Math.max(spread, LEAST_SPREAD[feature]);
+    const byRoad = isDefault && feature === "speed";
+    const slot = SLOT[feature];
+    for (let point = 0; point < rows.length; point++) {
+      const value = table.at(rows[point], slot);
+      if (!Number.isNaN(value)) data[point * dimension + axis] = byRoad ? roadScale(value) : (value - mean) / scale;
+    }
+  });
+  return { data, dimension };
+}
+
+export function areDefault(features: readonly Feature[]): boolean {
+  return features.length === DEFAULT_FEATURES.length && DEFAULT_FEATURES.every((feature) => features.includes(feature));
+}
+
+function describeColumn(table: MotionTable, rows: Int32Array, slot: number): { mean: number; spread: number } {
+  let count = 0;
+  let sum = 0;
+  let squares = 0;
+  for (let point = 0; point < rows.length; point++) {
+    const value = table.at(rows[point], slot);
+    if (Number.isNaN(value)) continue;
+    count++;
+    sum += value;
+    squares += value * value;
+  }
+  const mean = sum / count;
+  return { mean, spread: Math.sqrt(Math.max(0, squares / count - mean * mean)) };
+}
