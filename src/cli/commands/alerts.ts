@@ -1,0 +1,26 @@
+import type { Command } from "commander";
+import { finishedAlerts } from "../../classify/pipeline.js";
+import { openLog } from "../../ingest/open-log.js";
+import { type JudgingFlags, judgeTrip, LOG_HELP, setupFrom, withJudgingFlags } from "../judging.js";
+import { describeAlert, print, remark } from "../output.js";
+
+export function addAlerts(program: Command): void {
+  withJudgingFlags(program.command("alerts"))
+    .description("list the alerts that a drive raises")
+    .argument("<log>", LOG_HELP)
+    .option("--json", "print one JSON object for each alert")
+    .option("--modes-only", "switch the physical limits off, to judge a model")
+    .addHelpText("after", "\nExample:\n  modewatch alerts drive.csv --model my-car.json --limits wet")
+    .action(async (path: string, flags: JudgingFlags & { json?: boolean }) => {
+      const setup = await setupFrom(flags);
+      const counts = { unsafe: 0, caution: 0 };
+      await judgeTrip(openLog(path, { onRemark: remark }), setup)
+        .pipe(finishedAlerts())
+        .forEach((alert) => {
+          counts[alert.level]++;
+          print(flags.json ? JSON.stringify(alert) : describeAlert(alert));
+        });
+      if (!flags.json)
+        print(counts.unsafe + counts.caution > 0 ? `${counts.unsafe} unsafe, ${counts.caution} caution` : "No alerts");
+    });
+}

@@ -1,0 +1,71 @@
+import { type Command, Option } from "commander";
+import { type Observable, tap } from "rxjs";
+import { type Alert, type Assessment, isAssessment } from "../classify/assessment.js";
+import { Coverage, remarksOnDropped } from "../classify/coverage.js";
+import { classify, samplesOf } from "../classify/pipeline.js";
+import { prepare, type Setup } from "../classify/setup.js";
+import { startTrip } from "../classify/step.js";
+import { LIMIT_PRESETS } from "../drive/limits.js";
+import { droppedReadings } from "../drive/motion.js";
+import type { Trip } from "../drive/trip.js";
+import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
+import { remark } from "./output.js";
+import { numberIn } from "./values.js";
+
+/** The flags of every command that judges driving. */
+export interface JudgingFlags {
+  model?: string;
+  limits: keyof typeof LIMIT_PRESETS;
+  topSpeed?: number;
+  units: SpeedUnit;
+  modesOnly?: boolean;
+}
+
+export const LOG_HELP = "a CSV or JSON Lines log, or - for standard input";
+
+export function unitsOption(): Option {
+  return new Option("--units <unit>", "the unit of speeds that you give and read")
+    .choices(Object.keys(SPEED_UNITS))
+    .default("km/h");
+}
+
+export function withJudgingFlags(command: Command): Command {
+  return command
+    .option("--model <file>", "a model made by learn (default: the built-in one)")
+    .addOption(
+      new Option("--limits <preset>", "how much grip is safe to use")
+        .choices(Object.keys(LIMIT_PRESETS))
+        .default("dry"),
+    )
+    .option("--top-speed <speed>", "warn above this speed", numberIn(1, 500))
+    .addOption(unitsOption());
+}
+
+export async function setupFrom({ model: path, limits, topSpeed, units, modesOnly }: JudgingFlags): Promise<Setup> {
+  const model = path === undefined ? undefined : await (await import("../model/model-file.js")).loadModel(path);
+  return prepare({
+    model,
+    units,
+    modesOnly,
+    limits: { ...LIMIT_PRESETS[limits], topSpeed: topSpeed && topSpeed * SPEED_UNITS[units] },
+  });
+}
+
+/** A trip through the pipeline. At its end, the user is told what could not be judged. */
+export function judgeTrip(trip: Trip, setup: Setup): Observable<Assessment | Alert> {
+  const state = startTrip();
+  const coverage = new Coverage();
+  return samplesOf(trip).pipe(
+    classify(setup, state),
+    tap({
+      next(event) {
+        if (isAssessment(event)) coverage.add(event);
+      },
+      complete() {
+        for (const text of [...remarksOnDropped(droppedReadings(state.motion)), ...coverage.remarks()]) {
+          remark(`${trip.id}: ${text}`);
+        }
+      },
+    }),
+  );
+}

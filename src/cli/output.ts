@@ -1,0 +1,49 @@
+import { once } from "node:events";
+import type { Alert } from "../classify/assessment.js";
+import { clockTime } from "../ui/words.js";
+
+let progressShown = false;
+
+/** One line on standard error. Control characters from a user's file must not reach the terminal. */
+export function remark(text: string): void {
+  progress("");
+  process.stderr.write(`${text.replace(/\p{Cc}+/gu, " ")}\n`);
+}
+
+/** A line that the next one replaces. Only a terminal gets it. */
+export function progress(text: string): void {
+  if (!process.stderr.isTTY || (text === "" && !progressShown)) return;
+  process.stderr.write(`\r\x1b[K${text.replace(/\p{Cc}+/gu, " ").slice(0, (process.stderr.columns || 80) - 1)}`);
+  progressShown = text !== "";
+}
+
+export function print(line: string): void {
+  progress("");
+  process.stdout.write(`${line}\n`);
+}
+
+/** Writes, and waits while the reader is behind, so that output never piles up in memory. */
+export async function printInStep(text: string): Promise<void> {
+  if (text !== "" && !process.stdout.write(text)) await once(process.stdout, "drain");
+}
+
+/** Aligns columns: those in `numeric` to the right. */
+export function formatTable(rows: readonly (readonly string[])[], numeric: readonly number[]): string {
+  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
+  const pad = (cell: string, column: number) =>
+    numeric.includes(column) ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
+  return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
+}
+
+export function describeAlert({ raisedAt, clearedAt, level, kind, cause, mode, advice }: Alert): string {
+  const lasted = clearedAt === null ? "" : `${(clearedAt - raisedAt).toFixed(1)} s`;
+  const why = cause === "mode" ? `mode: ${mode}` : `over the limit, in ${mode}`;
+  const cells = [clockTime(raisedAt, 1).padStart(9), level.padEnd(7), kind.padEnd(12), lasted.padStart(7)];
+  return `${cells.join("  ")}  ${advice.padEnd(24)}  (${why})`;
+}
+
+/** A CSV cell that a spreadsheet shows as text, even if it looks like a formula. */
+export function csvText(text: string): string {
+  const inert = /^\s*[=+\-@]/.test(text) ? `'${text}` : text;
+  return /[",;]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}

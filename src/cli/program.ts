@@ -1,0 +1,22 @@
+import { Command } from "commander";
+import manifest from "../../package.json" with { type: "json" };
+import { addAlerts } from "./commands/alerts.js";
+import { addClassify } from "./commands/classify.js";
+import { addDemo } from "./commands/demo.js";
+import { addLearn } from "./commands/learn.js";
+import { addMonitor } from "./commands/monitor.js";
+import { addReplay } from "./commands/replay.js";
+import { addSimulate } from "./commands/simulate.js";
+import { remark } from "./output.js";
+
+const COMMANDS = [addDemo, addLearn, addClassify, addAlerts, addReplay, addMonitor, addSimulate];
+
+export function createProgram(): Command {
+  const program = new Command("modewatch")
+    .description(`${manifest.description}.`)
+    .version(manifest.version)
+    .exitOverride()
+    .configureOutput({ outputError: (message) => remark(message.replace(/^error: /, "").trim()) });
+  for (const add of COMMANDS) add(program);
+  return program;
+}

@@ -1,0 +1,43 @@
+import type { Level } from "../../classify/assessment.js";
+import { SPEED_UNITS, type SpeedUnit } from "../../drive/units.js";
+import type { Status } from "../protocol.js";
+
+/** Each level is told by shape and word as well as by colour. */
+const LEVELS: Record<Level, { word: string; shape: string }> = {
+  safe: { word: "Safe", shape: "M50 6a44 44 0 1 0 .1 0zM30 52l14 14 27-30" },
+  caution: { word: "Caution", shape: "M50 9 95 88H5zM50 39v22M50 74v1" },
+  unsafe: { word: "Unsafe", shape: "M32 6h36l26 26v36L68 94H32L6 68V32zM50 28v28M50 71v1" },
+  "no-data": { word: "No data", shape: "M10 10h80v80H10zM34 34l32 32M66 34 34 66" },
+};
+
+interface Props {
+  status: Status;
+  units: SpeedUnit;
+  /** Why there is no data. */
+  reason: string;
+}
+
+export function LevelPanel({ status, units, reason }: Props) {
+  const { level, advice, mode, speed, unfamiliar, bendsWatched } = status;
+  const { word, shape } = LEVELS[level];
+  return (
+    <section class={`level-panel level-${level}`} data-level={level} aria-label="Driving level">
+      <svg viewBox="0 0 100 100" aria-hidden="true">
+        <path d={shape} />
+      </svg>
+      <div role="status">
+        <p class="word">{word}</p>
+        <p class="advice">{level === "no-data" ? reason : advice}</p>
+      </div>
+      {speed !== undefined && (
+        <div class="facts">
+          <p class="mode">{unfamiliar ? `${mode} (unfamiliar)` : mode}</p>
+          <p class="speed">
+            {Math.round(speed / SPEED_UNITS[units])} <small>{units}</small>
+          </p>
+        </div>
+      )}
+      {speed !== undefined && !bendsWatched && <p class="blind">Bends are not watched</p>}
+    </section>
+  );
+}

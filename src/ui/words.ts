@@ -1,0 +1,18 @@
+/** Seconds from a trip's start, as 4:07 or 1:04:07, with `decimals` places of a second. */
+export function clockTime(seconds: number, decimals = 0): string {
+  const scale = 10 ** decimals;
+  const rounded = Math.floor(seconds * scale + 1e-6) / scale;
+  const minutes = Math.floor(rounded / 60);
+  const rest = (rounded % 60).toFixed(decimals).padStart(decimals > 0 ? 3 + decimals : 2, "0");
+  if (minutes < 60) return `${minutes}:${rest}`;
+  return `${Math.floor(minutes / 60)}:${String(minutes % 60).padStart(2, "0")}:${rest}`;
+}
+
+export function percent(share: number): string {
+  if (share > 0 && share < 0.001) return "<0.1%";
+  return `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
+}
+
+export function capitalise(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
