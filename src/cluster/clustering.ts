@@ -1,4 +1,4 @@
-import { countOf, type Points, squaredDistance } from "./points.js";
+import { countOf, type Points, squaredDistance, weightOf } from "./points.js";
 
 /** The label of a point that belongs to no cluster. */
 export const NOISE = -1;
@@ -41,4 +41,54 @@ export function sumOfSquaredErrors(points: Points, labels: Int32Array, centres: 
     sum += weights ? weights[point] * error : error;
   }
   return sum;
+}
+
+/** The weighted mean of each cluster, and its weight. A cluster with no points has a centre of NaN. */
+export function centroidsOf(points: Points, labels: Int32Array, k: number): Required<Points> {
+  const { data, dimension } = points;
+  const sums = new Float64Array(k * dimension);
+  const weights = new Float64Array(k);
+  for (let point = 0; point < labels.length; point++) {
+    const label = labels[point];
+    if (label === NOISE) continue;
+    const weight = weightOf(points, point);
+    weights[label] += weight;
+    for (let axis = 0; axis < dimension; axis++)
+      sums[label * dimension + axis] += weight * data[point * dimension + axis];
+  }
+  for (let at = 0; at < sums.length; at++) sums[at] /= weights[Math.floor(at / dimension)];
+  return { data: sums, dimension, weights };
+}
+
+/** Renumbers labels below `limit` from 0, in place and in order of first appearance. Gives how many there are. */
+export function renumber(labels: Int32Array, limit: number): number {
+  const numbers = new Int32Array(limit).fill(NOISE);
+  let count = 0;
+  for (let point = 0; point < labels.length; point++) {
+    const label = labels[point];
+    if (label === NOISE) continue;
+    if (numbers[label] === NOISE) numbers[label] = count++;
+    labels[point] = numbers[label];
+  }
+  return count;
+}
+
+/** The result of a method that gives only labels, from 0 up to `k`. */
+export function fromLabels(points: Points, labels: Int32Array, k: number): Clustering {
+  const { data, dimension } = centroidsOf(points, labels, k);
+  return { labels, centres: { data, dimension }, sse: sumOfSquaredErrors(points, labels, data) };
+}
+
+/** The index of the centre nearest to the point at offset `at`. */
+export function nearestCentre(data: Float64Array, at: number, centres: Float64Array, dimension: number): number {
+  let nearest = 0;
+  let least = Infinity;
+  for (let centre = 0; centre * dimension < centres.length; centre++) {
+    const distance = squaredDistance(data, at, centres, centre * dimension, dimension);
+    if (distance < least) {
+      least = distance;
+      nearest = centre;
+    }
+  }
+  return nearest;
 }

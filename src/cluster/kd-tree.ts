@@ -1,4 +1,4 @@
-import { countOf, type Points } from "./points.js";
+import { countOf, type Points, squaredDistance } from "./points.js";
 
 /** One pass sorts by at most this many bits, so that its counters and write heads stay in cache. */
 const MOST_BITS = 14;
@@ -14,15 +14,16 @@ export interface KdTree {
   order: Int32Array;
   starts: Int32Array;
   ends: Int32Array;
-  /** Each node's right child, or 0 for a leaf. A leaf is oversized only if its points are all equal. */
+  /** Each node's right child, or 0 for a leaf. A leaf is oversized only if its points lie within the grain. */
   rights: Int32Array;
   /** Each node's tight bounding box: its lowest corner, then its highest. */
   boxes: Float64Array;
   depth: number;
 }
 
-export function buildKdTree(points: Points, leafSize: number): KdTree {
-  return new TreeBuilder(points, leafSize).build();
+/** Points that fit a box with a diagonal of `grain` are not split any further. */
+export function buildKdTree(points: Points, leafSize: number, grain = 0): KdTree {
+  return new TreeBuilder(points, leafSize, grain).build();
 }
 
 /** Writes the bounding box of the points from `start` up to `end` into `boxes` at offset `at`. */
@@ -87,6 +88,7 @@ class TreeBuilder {
   constructor(
     private readonly input: Points,
     private readonly leafSize: number,
+    private readonly grain: number,
   ) {
     this.sorted = { data: new Float64Array(input.data.length), dimension: input.dimension, weights: undefined };
     this.order = new Int32Array(countOf(input));
@@ -143,8 +145,7 @@ class TreeBuilder {
   private hasExtent(start: number, end: number): boolean {
     const { box, sorted } = this;
     measureBox(sorted, start, end, box, 0);
-    for (let axis = 0; axis < sorted.dimension; axis++) if (box[axis] < box[sorted.dimension + axis]) return true;
-    return false;
+    return squaredDistance(box, 0, box, sorted.dimension, sorted.dimension) > this.grain ** 2;
   }
 
   private sortAgain(start: number, end: number): Int32Array {
@@ -193,20 +194,20 @@ function countKeys(keys: Uint16Array, count: number, start: number, cells: numbe
   return heads;
 }
 
-function fitBoxes({ points, starts, ends, rights, boxes }: KdTree): void {
-  const { dimension } = points;
-  const stride = 2 * dimension;
+function fitBoxes(tree: KdTree): void {
+  const { points, starts, ends, rights, boxes } = tree;
   for (let node = starts.length - 1; node >= 0; node--) {
-    const at = node * stride;
-    if (rights[node] === 0) {
-      measureBox(points, starts[node], ends[node], boxes, at);
-      continue;
-    }
-    const left = at + stride;
-    const right = rights[node] * stride;
-    for (let axis = 0; axis < dimension; axis++) {
-      boxes[at + axis] = Math.min(boxes[left + axis], boxes[right + axis]);
-      boxes[at + dimension + axis] = Math.max(boxes[left + dimension + axis], boxes[right + dimension + axis]);
-    }
+    if (rights[node] === 0) measureBox(points, starts[node], ends[node], boxes, node * 2 * points.dimension);
+    else encloseChildren(tree, node);
+  }
+}
+
+function encloseChildren({ points: { dimension }, rights, boxes }: KdTree, node: number): void {
+  const at = node * 2 * dimension;
+  const left = at + 2 * dimension;
+  const right = rights[node] * 2 * dimension;
+  for (let axis = 0; axis < dimension; axis++) {
+    boxes[at + axis] = Math.min(boxes[left + axis], boxes[right + axis]);
+    boxes[at + dimension + axis] = Math.max(boxes[left + dimension + axis], boxes[right + dimension + axis]);
   }
 }

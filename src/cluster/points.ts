@@ -58,8 +58,17 @@ export function squaredDistance(
   b: number,
   dimension: number,
 ): number {
+  // Every method spends its time here. In few dimensions a loop costs more than its body, so three axes go without.
   let sum = 0;
-  for (let axis = 0; axis < dimension; axis++) {
+  let axis = 0;
+  if (dimension >= 3) {
+    const x = first[a] - second[b];
+    const y = first[a + 1] - second[b + 1];
+    const z = first[a + 2] - second[b + 2];
+    sum = x * x + y * y + z * z;
+    axis = 3;
+  }
+  for (; axis < dimension; axis++) {
     const gap = first[a + axis] - second[b + axis];
     sum += gap * gap;
   }
@@ -94,29 +103,24 @@ export function checkWhole(name: string, value: number, least: number, most = In
   throw new ClusterError(`${name} must be a whole number ${range}, not ${value}`);
 }
 
-/** The number of distinct points, counted no further than `enough`. */
-export function countDistinct(points: Points, enough: number): number {
-  const { data, dimension } = points;
-  // Keyed by a blend of the coordinates, so that a repeat is found without looking at every point seen.
-  const seen = new Map<number, number[]>();
-  let distinct = 0;
-  for (let at = 0; at < data.length && distinct < enough; at += dimension) {
-    let key = 0;
-    for (let axis = 0; axis < dimension; axis++) key = key * Math.SQRT1_2 + data[at + axis];
-    const alike = seen.get(key) ?? [];
-    if (alike.some((other) => squaredDistance(data, at, data, other, dimension) === 0)) continue;
-    seen.set(key, [...alike, at]);
-    distinct++;
-  }
-  return distinct;
+export function checkPositive(name: string, value: number): void {
+  if (!(value > 0)) throw new ClusterError(`${name} must be above 0, not ${value}`);
 }
 
-export function checkClusterCount(points: Points, k: number): void {
-  checkWhole("k", k, 1);
-  const distinct = countDistinct(points, k);
-  if (distinct < k) {
-    throw new ClusterError(
-      `k is ${k}, but there ${distinct === 1 ? "is 1 distinct point" : `are ${distinct} distinct points`}`,
-    );
-  }
+/** No method holds a table of more numbers than this, which is a gigabyte. */
+const MOST_NUMBERS = 2 ** 27;
+
+export function checkMemory(what: string, numbers: number): void {
+  if (numbers <= MOST_NUMBERS) return;
+  throw new ClusterError(`${what} would take ${((8 * numbers) / 2 ** 30).toFixed(1)} GB, and the limit is 1 GB`);
+}
+
+export function weightOf({ weights }: Points, point: number): number {
+  return weights ? weights[point] : 1;
+}
+
+export function indicesUpTo(count: number): Int32Array {
+  const indices = new Int32Array(count);
+  for (let index = 0; index < count; index++) indices[index] = index;
+  return indices;
 }

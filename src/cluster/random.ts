@@ -33,3 +33,22 @@ export function weightedIndex(random: Random, weights: ArrayLike<number>): numbe
   }
   return last;
 }
+
+/** `size` different indices below `count`, in random order. */
+export function sampleIndices(random: Random, count: number, size: number): Int32Array {
+  const sample = new Int32Array(Math.min(size, count));
+  if (4 * size < count) {
+    const taken = new Set<number>();
+    while (taken.size < size) taken.add(Math.floor(random() * count));
+    sample.set([...taken]);
+    return sample;
+  }
+  for (let index = 0; index < count; index++) {
+    // Fisher and Yates's shuffle from the inside out, keeping only the head.
+    const place = Math.floor(random() * (index + 1));
+    if (place >= sample.length) continue;
+    if (index < sample.length) sample[index] = sample[place];
+    sample[place] = index;
+  }
+  return sample;
+}

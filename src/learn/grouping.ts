@@ -1,5 +1,6 @@
 import { type Clustering, NOISE } from "../cluster/clustering.js";
-import { countDistinct, type Points, squaredDistance } from "../cluster/points.js";
+import { countDistinct } from "../cluster/duplicates.js";
+import { type Points, squaredDistance } from "../cluster/points.js";
 import { InputError } from "../drive/input-error.js";
 import { type Feature, SLOT } from "../model/features.js";
 import { pointsOf } from "./space.js";

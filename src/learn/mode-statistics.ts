@@ -1,8 +1,9 @@
+import type { Gaussian } from "../cluster/mixture/gaussian.js";
+import { Moments, significant } from "../cluster/mixture/moments.js";
 import { present } from "../drive/sample.js";
 import { roundTo } from "../drive/units.js";
 import { type Feature, LEAST_SPREAD, SLOT } from "../model/features.js";
 import type { Mode } from "../model/model.js";
-import { type Gaussian, Moments, significant } from "./moments.js";
 import { type MotionTable, ROW_SECONDS, ROW_WIDTH } from "./table.js";
 
 /** A manoeuvre is the same at any speed and pedal, even if the few seconds of it on record had just one. */

@@ -1,3 +1,4 @@
+import type { Gaussian } from "../cluster/mixture/gaussian.js";
 import { SEVERITY } from "../drive/limits.js";
 import type { Motion } from "../drive/motion.js";
 import type { Trip } from "../drive/trip.js";
@@ -6,7 +7,6 @@ import { MOST_MODES, type Model } from "../model/model.js";
 import { ModeTracker, startBelief } from "../model/tracker.js";
 import { LEAST_SECONDS } from "./grouping.js";
 import { type Identity, ModeStatistics } from "./mode-statistics.js";
-import type { Gaussian } from "./moments.js";
 import { roadNameOf } from "./names.js";
 import { type Progress, readTrips } from "./read-trips.js";
 import { resampleInto } from "./resampler.js";

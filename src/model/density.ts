@@ -1,4 +1,4 @@
-import { logPeakDensity, whiteningMatrix } from "../cluster/cholesky.js";
+import { logPeakDensity, whiteningMatrix } from "../cluster/mixture/cholesky.js";
 import { SLOT } from "./features.js";
 import type { Model } from "./model.js";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { whiteningMatrix } from "../cluster/cholesky.js";
+import { whiteningMatrix } from "../cluster/mixture/cholesky.js";
 import { InputError } from "../drive/input-error.js";
 import { AXES, VERDICTS } from "../drive/limits.js";
 import { FEATURES } from "./features.js";

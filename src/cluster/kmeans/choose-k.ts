@@ -1,6 +1,7 @@
-import type { Clustering, Steps } from "../clustering.js";
-import { checkPoints, countDistinct, countOf, type Points, squaredDistance } from "../points.js";
-import { assignerFor, bestFit, labelPoints } from "./kmeans.js";
+import { type Clustering, runToEnd, type Steps } from "../clustering.js";
+import { checkClusterCount, countDistinct } from "../duplicates.js";
+import { checkPoints, countOf, type Points, squaredDistance } from "../points.js";
+import { assignerFor, bestFit, labelPoints } from "./fit.js";
 
 export interface ChooseKOptions {
   /** The range of k to try; 2 to 10 by default. */
@@ -27,6 +28,20 @@ export function* chooseKSteps(points: Points, options: ChooseKOptions = {}): Ste
     if (clarity > clearest) [best, clearest] = [centres, clarity];
   }
   return labelPoints(assigner, best);
+}
+
+/** The k to use where none is given: the clearest from 2 to 10, on a sketch of the points. */
+export function suggestK(points: Points, seed?: number): number {
+  checkPoints(points);
+  return countOf(runToEnd(chooseKSteps(assignerFor(points).sketch(), { restarts: 3, seed })).centres);
+}
+
+/** A valid k for these points: the one given, or else the one suggested. */
+export function settleK(points: Points, { k, seed }: { k?: number; seed?: number }): number {
+  checkPoints(points);
+  if (k === undefined) return suggestK(points, seed);
+  checkClusterCount(points, k);
+  return k;
 }
 
 /** The silhouette with distances to centres in place of mean distances to points, which makes it linear in time. */

@@ -9,7 +9,6 @@ export interface Fit {
   centres: Float64Array;
   /** The weight of each centre's points. */
   weights: Float64Array;
-  rounds: number;
 }
 
 /** Assigns all points, moves all centres, and repeats until nothing moves. */
@@ -21,10 +20,10 @@ export function* lloyd(assigner: Assigner, start: Float64Array, maxRounds: numbe
     const totals = assigner.totals(centres);
     if (totals.weights.includes(0)) refillEmptyClusters(assigner, centres, totals);
     const moved = totals.sums.map((sum, at) => sum / totals.weights[Math.floor(at / dimension)]);
-    if (hasSettled(centres, moved)) return { centres, weights: totals.weights, rounds: round };
+    if (hasSettled(centres, moved)) return { centres, weights: totals.weights };
     centres = moved;
     yield { run, round, centres: { data: centres, dimension } };
-    if (round >= maxRounds) return { centres, weights: totals.weights, rounds: round };
+    if (round >= maxRounds) return { centres, weights: totals.weights };
   }
 }
 

@@ -1,8 +1,46 @@
+import { centroidsOf } from "../clustering.js";
+import { collapseDuplicates } from "../duplicates.js";
+import { cutByCount } from "../hierarchy/dendrogram.js";
+import { buildDendrogram } from "../hierarchy/linkage.js";
 import { countOf, type Points, pick, squaredDistance } from "../points.js";
-import { type Random, weightedIndex } from "../random.js";
+import { type Random, sampleIndices, weightedIndex } from "../random.js";
+
+/** The ways to choose k starting centres among points. */
+export const STARTS = {
+  "kmeans++": plusPlusStart,
+  random: randomStart,
+  farthest: farthestFirstStart,
+  hierarchy: hierarchyStart,
+} satisfies Record<string, (points: Points, k: number, random: Random) => Float64Array>;
+export type StartName = keyof typeof STARTS;
+
+const HIERARCHY_SAMPLE = 500;
+
+function randomStart(points: Points, k: number, random: Random): Float64Array {
+  const distinct = collapseDuplicates(points).points;
+  return pick(distinct, sampleIndices(random, countOf(distinct), k)).data;
+}
+
+function farthestFirstStart({ data, dimension }: Points, k: number, random: Random): Float64Array {
+  const unweighted = { data, dimension };
+  const errors = new Float64Array(countOf(unweighted)).fill(Infinity);
+  const chosen = [Math.floor(random() * errors.length)];
+  while (chosen.length < k) {
+    errorsWith(unweighted, chosen[chosen.length - 1], errors, errors);
+    chosen.push(errors.reduce((farthest, error, point) => (error > errors[farthest] ? point : farthest), 0));
+  }
+  return pick(unweighted, chosen).data;
+}
+
+/** The centres of Ward's clusters of a sample. */
+function hierarchyStart(points: Points, k: number, random: Random): Float64Array {
+  const distinct = collapseDuplicates(points).points;
+  const sample = pick(distinct, sampleIndices(random, countOf(distinct), Math.max(HIERARCHY_SAMPLE, 4 * k)));
+  return centroidsOf(sample, cutByCount(buildDendrogram(sample, "ward"), k), k).data;
+}
 
 /** Greedy k-means++: each centre is the best of a few points drawn by their squared distance from the centres so far. */
-export function plusPlusStart(points: Points, k: number, random: Random): Float64Array {
+function plusPlusStart(points: Points, k: number, random: Random): Float64Array {
   const count = countOf(points);
   const draws = 2 + Math.floor(Math.log(k));
   const chosen = [weightedIndex(random, points.weights ?? new Float64Array(count).fill(1))];

@@ -1,9 +1,6 @@
-import { whiteningMatrix } from "../cluster/cholesky.js";
+import { whiteningMatrix } from "./cholesky.js";
 
-export interface Gaussian {
-  mean: number[];
-  covariance: number[][];
-}
+import type { Gaussian } from "./gaussian.js";
 
 /** Running sums from which a Gaussian follows. Each pair of features counts only the rows that hold both. */
 export class Moments {

@@ -1,0 +1,31 @@
+import { type Clustering, fromLabels } from "../clustering.js";
+import type { Metric } from "../distances.js";
+import { settleK } from "../kmeans/choose-k.js";
+import type { Points } from "../points.js";
+import { cutByCount, cutByHeight, type Dendrogram } from "./dendrogram.js";
+import { buildDendrogram } from "./linkage.js";
+import type { Linkage } from "./merging.js";
+
+export interface AgglomerativeOptions {
+  k?: number;
+  /** Cut at this height, in place of at k clusters. */
+  height?: number;
+  /** Ward by default. */
+  linkage?: Linkage;
+  /** For single, complete and average linkage. Euclidean by default. */
+  metric?: Metric;
+  seed?: number;
+}
+
+export interface Agglomerative extends Clustering {
+  /** It can be cut again, by `cutByCount` or `cutByHeight`, with no new run. */
+  dendrogram: Dendrogram;
+}
+
+export function agglomerative(points: Points, options: AgglomerativeOptions = {}): Agglomerative {
+  const { height, linkage = "ward", metric } = options;
+  const k = height === undefined ? settleK(points, options) : undefined;
+  const dendrogram = buildDendrogram(points, linkage, metric);
+  const labels = k ? cutByCount(dendrogram, k) : cutByHeight(dendrogram, height as number);
+  return { ...fromLabels(points, labels, k ?? 1 + labels.reduce((most, label) => Math.max(most, label))), dendrogram };
+}

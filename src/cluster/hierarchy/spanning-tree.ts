@@ -1,0 +1,156 @@
+import { buildKdTree } from "../kd-tree.js";
+import { indicesUpTo, type Points, squaredDistance } from "../points.js";
+import { gapBetween, gapToPoint, TreeSearch } from "../tree-search.js";
+import { UnionFind } from "../union-find.js";
+import { Merges } from "./dendrogram.js";
+import type { OnMerge } from "./merging.js";
+
+const LEAF_SIZE = 16;
+const MIXED = -1;
+
+/** Single linkage is the minimum spanning tree, taken by rising length. */
+export function mergeBySpanningTree(points: Points, onMerge: OnMerge): void {
+  const { firsts, seconds, heights } = new Boruvka(points).span();
+  for (const edge of ascendingOrder(heights)) onMerge(firsts[edge], seconds[edge], Math.sqrt(heights[edge]));
+}
+
+/** A radix sort of numbers that are not negative, whose bits therefore sort as they do. */
+function ascendingOrder(values: Float64Array): Int32Array {
+  const digits = new Uint16Array(values.buffer);
+  let order = indicesUpTo(values.length);
+  let spare: Int32Array = new Int32Array(values.length);
+  for (let digit = 0; digit < 4; digit++) {
+    const heads = new Int32Array(2 ** 16 + 1);
+    for (let at = 0; at < order.length; at++) heads[digits[4 * at + digit] + 1]++;
+    for (let at = 1; at < heads.length; at++) heads[at] += heads[at - 1];
+    for (let at = 0; at < order.length; at++) spare[heads[digits[4 * order[at] + digit]]++] = order[at];
+    [order, spare] = [spare, order];
+  }
+  return order;
+}
+
+/** In each round, every component takes its shortest edge to another. Points are known by their place in the tree. */
+class Boruvka extends TreeSearch {
+  private readonly components: Int32Array;
+  /** The component of all of a node's points, or `MIXED`. A search passes over nodes of its own. */
+  private readonly nodeComponents: Int32Array;
+  /** Each point's nearest stranger, while that is still one, and the least that any stranger can be away. */
+  private readonly strangers: Int32Array;
+  private readonly distances: Float64Array;
+  /** For each component, its point with the shortest edge so far, and that edge's length. */
+  private readonly leaders: Int32Array;
+  private readonly shortest: Float64Array;
+  private query = 0;
+  private component = 0;
+  private found = -1;
+
+  constructor(points: Points) {
+    super(buildKdTree({ data: points.data, dimension: points.dimension }, LEAF_SIZE));
+    const count = this.tree.order.length;
+    this.components = indicesUpTo(count);
+    this.nodeComponents = new Int32Array(this.tree.rights.length);
+    this.strangers = new Int32Array(count).fill(-1);
+    this.distances = new Float64Array(count);
+    this.leaders = new Int32Array(count);
+    this.shortest = new Float64Array(count);
+  }
+
+  span(): Merges {
+    const { components, strangers, leaders, shortest } = this;
+    const { order } = this.tree;
+    const edges = new Merges(order.length);
+    const sets = new UnionFind(order.length);
+    while (edges.count < order.length - 1) {
+      this.markNodes();
+      this.reuseStrangers();
+      this.findStrangers();
+      for (let component = 0; component < order.length; component++) {
+        const leader = leaders[component];
+        if (components[component] === component && sets.join(leader, strangers[leader])) {
+          edges.add(order[leader], order[strangers[leader]], shortest[component]);
+        }
+      }
+      for (let place = 0; place < order.length; place++) components[place] = sets.find(place);
+    }
+    return edges;
+  }
+
+  private markNodes(): void {
+    const { components, nodeComponents } = this;
+    const { starts, ends, rights } = this.tree;
+    for (let node = rights.length - 1; node >= 0; node--) {
+      let own = components[starts[node]];
+      if (rights[node] !== 0) {
+        if (nodeComponents[node + 1] !== own || nodeComponents[rights[node]] !== own) own = MIXED;
+      } else {
+        for (let place = starts[node] + 1; place < ends[node]; place++) if (components[place] !== own) own = MIXED;
+      }
+      nodeComponents[node] = own;
+    }
+  }
+
+  private reuseStrangers(): void {
+    const { components, strangers } = this;
+    this.shortest.fill(Infinity);
+    for (let place = 0; place < strangers.length; place++) {
+      if (strangers[place] < 0) continue;
+      if (components[strangers[place]] === components[place]) strangers[place] = -1;
+      else this.offer(place);
+    }
+  }
+
+  private findStrangers(): void {
+    const { components, nodeComponents, strangers, distances, shortest } = this;
+    const { starts, ends, rights } = this.tree;
+    for (let leaf = 0; leaf < rights.length; leaf++) {
+      if (rights[leaf] !== 0) continue;
+      let mayBeInland = nodeComponents[leaf] !== MIXED;
+      for (let place = starts[leaf]; place < ends[leaf]; place++) {
+        this.component = components[place];
+        this.best = shortest[this.component];
+        if (strangers[place] >= 0 || distances[place] >= this.best) continue;
+        if (mayBeInland && !this.hasStrangerNear(leaf, 0)) break;
+        mayBeInland = false;
+        this.query = place;
+        this.found = -1;
+        this.searchFrom(leaf);
+        strangers[place] = this.found;
+        distances[place] = this.best;
+        if (this.found >= 0) this.offer(place);
+      }
+    }
+  }
+
+  /** One look for a whole leaf, as most lie deep inside their component. */
+  private hasStrangerNear(leaf: number, node: number): boolean {
+    const { boxes, rights, points } = this.tree;
+    if (this.nodeComponents[node] === this.component) return false;
+    if (gapBetween(boxes, leaf, node, points.dimension) >= this.best) return false;
+    return rights[node] === 0 || this.hasStrangerNear(leaf, node + 1) || this.hasStrangerNear(leaf, rights[node]);
+  }
+
+  private offer(place: number): void {
+    const component = this.components[place];
+    if (this.distances[place] >= this.shortest[component]) return;
+    this.shortest[component] = this.distances[place];
+    this.leaders[component] = place;
+  }
+
+  protected bound(node: number): number {
+    if (this.nodeComponents[node] === this.component) return Infinity;
+    const { data, dimension } = this.tree.points;
+    return gapToPoint(this.tree.boxes, node, data, this.query * dimension, dimension);
+  }
+
+  protected scan(start: number, end: number): void {
+    const { components, component, query } = this;
+    const { data, dimension } = this.tree.points;
+    for (let place = start; place < end; place++) {
+      const distance = squaredDistance(data, query * dimension, data, place * dimension, dimension);
+      if (distance < this.best && components[place] !== component) {
+        this.best = distance;
+        this.found = place;
+      }
+    }
+  }
+}

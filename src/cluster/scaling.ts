@@ -1,0 +1,95 @@
+import { whiteningMatrix } from "./mixture/cholesky.js";
+import { ClusterError, checkMemory, checkPoints, countOf, type Points, weightOf } from "./points.js";
+
+export const SCALINGS = ["none", "zscore", "range", "mahalanobis"] as const;
+export type Scaling = (typeof SCALINGS)[number];
+
+export interface Columns {
+  means: Float64Array;
+  variances: Float64Array;
+}
+
+export function describeColumns(points: Points): Columns {
+  const { data, dimension } = points;
+  const means = new Float64Array(dimension);
+  const variances = new Float64Array(dimension);
+  for (let axis = 0; axis < dimension; axis++) {
+    // Measured from the first point, so that a large offset does not swallow the spread.
+    let [total, sum, squares] = [0, 0, 0];
+    for (let point = 0, count = countOf(points); point < count; point++) {
+      const offset = data[point * dimension + axis] - data[axis];
+      const weight = weightOf(points, point);
+      total += weight;
+      sum += weight * offset;
+      squares += weight * offset * offset;
+    }
+    means[axis] = data[axis] + sum / total;
+    variances[axis] = Math.max(0, squares / total - (sum / total) ** 2);
+  }
+  return { means, variances };
+}
+
+/**
+ * Puts the columns on one footing; a constant one becomes 0. After `mahalanobis`, Euclidean distance is the
+ * Mahalanobis distance of the original points, which brings that distance to every method.
+ */
+export function scale(points: Points, scaling: Scaling): Points {
+  checkPoints(points);
+  if (scaling === "none") return points;
+  const { dimension } = points;
+  const [origins, units] = scaling === "range" ? rangesOf(points) : spreadsOf(points);
+  const data = points.data.map((value, at) => (value - origins[at % dimension]) / (units[at % dimension] || 1));
+  return scaling === "mahalanobis" ? whiten({ ...points, data }) : { ...points, data };
+}
+
+function spreadsOf(points: Points): [Float64Array, Float64Array] {
+  const { means, variances } = describeColumns(points);
+  return [means, variances.map(Math.sqrt)];
+}
+
+/** Each column's least value, and its width. */
+export function rangesOf({ data, dimension }: Points): [Float64Array, Float64Array] {
+  const lows = data.slice(0, dimension);
+  const highs = data.slice(0, dimension);
+  for (let at = 0; at < data.length; at += dimension) {
+    for (let axis = 0; axis < dimension; axis++) {
+      if (data[at + axis] < lows[axis]) lows[axis] = data[at + axis];
+      if (data[at + axis] > highs[axis]) highs[axis] = data[at + axis];
+    }
+  }
+  return [lows, highs.map((high, axis) => high - lows[axis])];
+}
+
+/** The covariance of points whose mean is zero, row after row. */
+export function covarianceOf(centred: Points): Float64Array {
+  const { data, dimension } = centred;
+  checkMemory("the covariance", dimension ** 2);
+  const covariance = new Float64Array(dimension ** 2);
+  let total = 0;
+  for (let point = 0; point < countOf(centred); point++) {
+    const weight = weightOf(centred, point);
+    total += weight;
+    for (let i = 0; i < dimension; i++) {
+      const scaled = weight * data[point * dimension + i];
+      for (let j = 0; j < dimension; j++) covariance[i * dimension + j] += scaled * data[point * dimension + j];
+    }
+  }
+  return covariance.map((sum) => sum / total);
+}
+
+/** Keeps columns that are constant, or copies of each other, from making the covariance singular. */
+const RIDGE = 1e-12;
+
+function whiten(centred: Points): Points {
+  const { data, dimension } = centred;
+  const covariance = covarianceOf(centred).map((value, at) => (at % (dimension + 1) === 0 ? value + RIDGE : value));
+  const whitening = whiteningMatrix(covariance, dimension);
+  if (!whitening) throw new ClusterError("the columns depend on each other, so they have no Mahalanobis distance");
+  const whitened = data.map((_, at) => {
+    const row = at % dimension;
+    let sum = 0;
+    for (let column = 0; column <= row; column++) sum += whitening[row * dimension + column] * data[at - row + column];
+    return sum;
+  });
+  return { ...centred, data: whitened };
+}

@@ -1,0 +1,79 @@
+// Measures that compare clusterings with each other.
+import type { Clustering } from "../clustering.js";
+import { countDistinct } from "../duplicates.js";
+import { buildKdTree } from "../kd-tree.js";
+import { kmeans } from "../kmeans/kmeans.js";
+import { ClusterError, checkPoints, countOf, type Points, pick } from "../points.js";
+import { sampleIndices, seededRandom } from "../random.js";
+import { NeighbourSearch } from "../tree-search.js";
+import { bic, calinskiHarabasz, daviesBouldin, silhouette } from "./internal.js";
+import { adjustedRandIndex } from "./rand-index.js";
+
+export interface SweepOptions {
+  /** 2 to 10 by default. */
+  leastK?: number;
+  mostK?: number;
+  /** k-means by default. */
+  method?: (points: Points, k: number) => Clustering;
+  seed?: number;
+}
+
+export interface Measures {
+  k: number;
+  sse: number;
+  silhouette: number;
+  daviesBouldin: number;
+  calinskiHarabasz: number;
+  bic: number;
+}
+
+export function measure(points: Points, { labels, centres, sse }: Clustering, seed?: number): Measures {
+  return {
+    k: countOf(centres),
+    sse,
+    silhouette: silhouette(points, labels, { seed }),
+    daviesBouldin: daviesBouldin(points, labels),
+    calinskiHarabasz: calinskiHarabasz(points, labels),
+    bic: bic(points, labels),
+  };
+}
+
+/** Every internal measure, for each k. */
+export function sweepK(points: Points, options: SweepOptions = {}): Measures[] {
+  const { leastK = 2, mostK = 10, seed, method = (same, k) => kmeans(same, { k, seed }) } = options;
+  checkPoints(points);
+  const ks = Array.from({ length: countDistinct(points, mostK) - leastK + 1 }, (_, step) => leastK + step);
+  return ks.map((k) => measure(points, method(points, k), seed));
+}
+
+export interface StabilityOptions {
+  /** Each half takes whole runs of this many points, for data in which neighbouring rows are alike. 1 by default. */
+  run?: number;
+  seed?: number;
+}
+
+const JUDGED_POINTS = 3000;
+
+/** Clusters two random halves apart, lets each label the same points by its nearest, and gives their adjusted Rand index. */
+export function stability(
+  points: Points,
+  method: (half: Points) => Clustering,
+  { run = 1, seed }: StabilityOptions = {},
+): number {
+  checkPoints(points);
+  const count = countOf(points);
+  if (count < 2 * run) throw new ClusterError("there are too few points to halve");
+  const random = seededRandom(seed);
+  const runs = Math.ceil(count / run);
+  const halves: number[][] = [[], []];
+  const ranks = sampleIndices(random, runs, runs);
+  for (let point = 0; point < count; point++) halves[ranks[Math.floor(point / run)] % 2].push(point);
+  const judged = sampleIndices(random, count, JUDGED_POINTS);
+  const [first, second] = halves.map((rows) => {
+    const half = pick(points, rows);
+    const { labels } = method(half);
+    const search = new NeighbourSearch(buildKdTree({ ...half, weights: undefined }, 16), 1);
+    return judged.map((point) => labels[search.nearestTo(points, point)]);
+  });
+  return adjustedRandIndex(first, second);
+}
