@@ -5,15 +5,7 @@ import { scale } from "../dist/cluster.js";
 import { findLogs, openLog, prepare, startTrip, step } from "../dist/index.js";
 import { thousandKilometres } from "./drives.js";
 import { scratch } from "./harness.js";
-
-function seeded(seed) {
-  let state = seed;
-  const uniform = () => {
-    state = (state * 48271) % 2147483647;
-    return state / 2147483647;
-  };
-  return { uniform, normal: () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform()) };
-}
+import { seeded } from "./seeded.js";
 
 async function readDrivingRows() {
   const rows = [];

@@ -1,25 +1,40 @@
+import { Option } from "commander";
 import { remarksOnDropped } from "../classify/coverage.js";
-import { InputError } from "../drive/input-error.js";
 import type { Trip } from "../drive/trip.js";
-import { findLogs, isLog, openLog } from "../ingest/open-log.js";
-import type { Progress } from "../learn/read-trips.js";
+import { findLogs, openLog } from "../ingest/open-log.js";
+import type { Progress } from "../learn/progress.js";
+import { DEFAULT_FEATURES, FEATURES } from "../model/features.js";
 import { progress, remark } from "./output.js";
+import { listOf } from "./values.js";
+
+export const LOGS_HELP = "logs, folders of logs, or - for standard input";
+
+export function featuresOption(): Option {
+  return new Option(
+    "--features <list>",
+    `what to cluster, of ${FEATURES.join(", ")} (default: ${DEFAULT_FEATURES})`,
+  ).argParser(listOf(FEATURES));
+}
 
 export async function openTrips(paths: readonly string[]): Promise<Trip[]> {
   return (await findLogs(paths)).map((path) => openLog(path, { onRemark: remark }));
 }
 
 export function showProgress(event: Progress): void {
-  if (event.stage === "clustering") {
-    progress(`Clustering: ${event.clusters} clusters, run ${event.run + 1}`);
-    return;
+  switch (event.stage) {
+    case "reading":
+      for (const text of remarksOnDropped(event.dropped)) remark(`${event.trip.id}: ${text}`);
+      progress(`Read ${event.done} of ${event.total}: ${event.trip.id}`);
+      if (event.done === event.total && event.total > 1) remark(`Read ${event.total} drives`);
+      break;
+    case "preclustering":
+      remark(`${event.points} rows are too many for this method, so k-means pre-clusters them into ${event.clusters}`);
+      break;
+    case "clustering":
+      if (event.round % 10 === 0)
+        progress(`Clustering: ${event.clusters} clusters, run ${event.run + 1}, round ${event.round}`);
+      break;
+    case "comparing":
+      progress(`Trying ${event.method}`);
   }
-  for (const text of remarksOnDropped(event.dropped)) remark(`${event.trip.id}: ${text}`);
-  progress(`Read ${event.done} of ${event.total}: ${event.trip.id}`);
-  if (event.done === event.total && event.total > 1) remark(`Read ${event.total} drives`);
-}
-
-/** A slip such as `-o *.csv` must not destroy a recording. */
-export async function refuseToReplaceLog(path: string): Promise<void> {
-  if (await isLog(path)) throw new InputError(`${path}: this is a log, so it will not be replaced. Name another file`);
 }

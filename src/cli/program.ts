@@ -2,6 +2,8 @@ import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { addAlerts } from "./commands/alerts.js";
 import { addClassify } from "./commands/classify.js";
+import { addCluster } from "./commands/cluster.js";
+import { addCompare } from "./commands/compare.js";
 import { addDemo } from "./commands/demo.js";
 import { addLearn } from "./commands/learn.js";
 import { addMonitor } from "./commands/monitor.js";
@@ -9,7 +11,17 @@ import { addReplay } from "./commands/replay.js";
 import { addSimulate } from "./commands/simulate.js";
 import { remark } from "./output.js";
 
-const COMMANDS = [addDemo, addLearn, addClassify, addAlerts, addReplay, addMonitor, addSimulate];
+const COMMANDS = [
+  addDemo,
+  addLearn,
+  addClassify,
+  addAlerts,
+  addReplay,
+  addMonitor,
+  addCompare,
+  addCluster,
+  addSimulate,
+];
 
 export function createProgram(): Command {
   const program = new Command("modewatch")

@@ -1,4 +1,4 @@
-import { countOf, type Points, squaredDistance, weightOf } from "./points.js";
+import { addRow, countOf, type Points, squaredDistance, weightOf } from "./points.js";
 
 /** The label of a point that belongs to no cluster. */
 export const NOISE = -1;
@@ -25,10 +25,11 @@ export interface Step {
 /** A method that can be followed round by round. Running it to its end gives the result. */
 export type Steps<Result> = Generator<Step, Result, void>;
 
-export function runToEnd<Result>(steps: Generator<unknown, Result, void>): Result {
+export function runToEnd<Result>(steps: Steps<Result>, onStep?: (step: Step) => void): Result {
   for (;;) {
     const next = steps.next();
     if (next.done) return next.value;
+    onStep?.(next.value);
   }
 }
 
@@ -53,8 +54,7 @@ export function centroidsOf(points: Points, labels: Int32Array, k: number): Requ
     if (label === NOISE) continue;
     const weight = weightOf(points, point);
     weights[label] += weight;
-    for (let axis = 0; axis < dimension; axis++)
-      sums[label * dimension + axis] += weight * data[point * dimension + axis];
+    addRow(data, point * dimension, sums, label * dimension, dimension, weight);
   }
   for (let at = 0; at < sums.length; at++) sums[at] /= weights[Math.floor(at / dimension)];
   return { data: sums, dimension, weights };

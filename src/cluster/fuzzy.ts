@@ -1,7 +1,16 @@
 import { type Clustering, runToEnd, type Steps } from "./clustering.js";
 import { settleK } from "./kmeans/choose-k.js";
 import { assignerFor, bestFit, type FitOptions, labelPoints } from "./kmeans/fit.js";
-import { ClusterError, checkMemory, checkWhole, countOf, type Points, squaredDistance, weightOf } from "./points.js";
+import {
+  addRow,
+  ClusterError,
+  checkMemory,
+  checkWhole,
+  countOf,
+  type Points,
+  squaredDistance,
+  weightOf,
+} from "./points.js";
 import { describeColumns } from "./scaling.js";
 
 export interface FuzzyOptions extends Pick<FitOptions, "k" | "maxRounds" | "seed"> {
@@ -67,8 +76,7 @@ function shareAndMove(points: Points, centres: Float64Array, fuzziness: number, 
       const pull = weightOf(points, point) * (fuzziness === 2 ? share * share : share ** fuzziness);
       memberships[row + centre] = share;
       weights[centre] += pull;
-      for (let axis = 0; axis < dimension; axis++)
-        sums[centre * dimension + axis] += pull * data[point * dimension + axis];
+      addRow(data, point * dimension, sums, centre * dimension, dimension, pull);
     }
   }
   return sums.map((sum, at) => sum / weights[Math.floor(at / dimension)]);

@@ -1,7 +1,7 @@
-import { countOf, type Points, squaredDistance } from "./points.js";
+import { copyRow, countOf, type Points, pickRows, squaredDistance } from "./points.js";
 
 /** One pass sorts by at most this many bits, so that its counters and write heads stay in cache. */
-const MOST_BITS = 14;
+const MOST_BITS = 16;
 
 /**
  * A kd-tree for any dimension. Node 0 is the root, and a node's left child follows it directly.
@@ -29,8 +29,8 @@ export function buildKdTree(points: Points, leafSize: number, grain = 0): KdTree
 /** Writes the bounding box of the points from `start` up to `end` into `boxes` at offset `at`. */
 export function measureBox({ data, dimension }: Points, start: number, end: number, boxes: Float64Array, at: number) {
   for (let axis = 0; axis < dimension; axis++) {
-    let low = Infinity;
-    let high = -Infinity;
+    let low = data[start * dimension + axis];
+    let high = low;
     for (let offset = start * dimension + axis; offset < end * dimension; offset += dimension) {
       const value = data[offset];
       if (value < low) low = value;
@@ -103,7 +103,7 @@ class TreeBuilder {
     this.addNode(bounds, 0, bounds.length - 1, 1);
 
     const { weights } = input;
-    if (weights) sorted.weights = Float64Array.from(order, (index) => weights[index]);
+    if (weights) sorted.weights = pickRows(weights, 1, order);
     const [starts, ends, rights] = [this.starts, this.ends, this.rights].map((list) => Int32Array.from(list));
     const boxes = new Float64Array(starts.length * 2 * input.dimension);
     const tree = { points: sorted, order, starts, ends, rights, boxes, depth: this.depth };
@@ -162,36 +162,55 @@ class TreeBuilder {
   /** A counting sort of `count` points within `this.box` into their places from `start`. Gives each cell's start. */
   private sortIntoCells(source: Float64Array, indices: Int32Array | undefined, start: number, count: number) {
     const { keys, sorted, order } = this;
-    const { data, dimension } = sorted;
+    const { dimension } = sorted;
     const bits = Math.min(MOST_BITS, Math.max(1, Math.ceil(Math.log2(count / this.leafSize)) + 2));
     keys.fill(0, 0, count);
     for (const cut of planCuts(this.box, dimension, bits)) addToKeys(keys, count, source, dimension, cut);
 
     // Shifted by one, so that the write heads end up as the cells' bounds.
-    const heads = countKeys(keys, count, start, 1 << bits);
-    for (let point = 0; point < count; point++) {
-      const place = heads[keys[point] + 1]++;
-      order[place] = indices ? indices[point] : point;
-      for (let axis = 0; axis < dimension; axis++) data[place * dimension + axis] = source[point * dimension + axis];
-    }
+    const heads = new Int32Array((1 << bits) + 2);
+    heads[0] = start;
+    countKeys(keys, count, heads);
+    accumulate(heads);
+    deal(keys, count, heads, order);
+    gather(source, sorted, order, start, start + count);
+    if (indices) for (let place = start; place < start + count; place++) order[place] = indices[order[place]];
     return heads.subarray(0, -1);
   }
 }
 
+// Each loop of the sort is a function of its own: the engine compiles a loop while it runs, and would start over at the next.
+
 function addToKeys(keys: Uint16Array, count: number, data: Float64Array, dimension: number, cut: Cut): void {
   const { axis, low, width, keyOfSlice } = cut;
-  const slices = keyOfSlice.length - 1;
+  const slicesPerUnit = (keyOfSlice.length - 1) / width;
   for (let point = 0; point < count; point++) {
-    keys[point] += keyOfSlice[(((data[point * dimension + axis] - low) / width) * slices) | 0];
+    keys[point] += keyOfSlice[((data[point * dimension + axis] - low) * slicesPerUnit) | 0];
   }
 }
 
-function countKeys(keys: Uint16Array, count: number, start: number, cells: number): Int32Array {
-  const heads = new Int32Array(cells + 2);
+function countKeys(keys: Uint16Array, count: number, heads: Int32Array): void {
   for (let point = 0; point < count; point++) heads[keys[point] + 2]++;
-  heads[0] = start;
-  for (let cell = 1; cell < heads.length; cell++) heads[cell] += heads[cell - 1];
-  return heads;
+}
+
+function accumulate(counts: Int32Array): void {
+  for (let at = 1; at < counts.length; at++) counts[at] += counts[at - 1];
+}
+
+function deal(keys: Uint16Array, count: number, heads: Int32Array, order: Int32Array): void {
+  for (let point = 0; point < count; point++) order[heads[keys[point] + 1]++] = point;
+}
+
+/** Reading out of order and writing in order is kinder to the cache than the reverse. */
+function gather(
+  source: Float64Array,
+  { data, dimension }: Points,
+  order: Int32Array,
+  start: number,
+  end: number,
+): void {
+  for (let place = start; place < end; place++)
+    copyRow(source, order[place] * dimension, data, place * dimension, dimension);
 }
 
 function fitBoxes(tree: KdTree): void {

@@ -21,3 +21,6 @@ export const ALGORITHMS = Object.keys(PARAMETERS) as Algorithm[];
 export function takes(algorithm: Algorithm, parameter: Parameter): boolean {
   return (PARAMETERS[algorithm] as readonly Parameter[]).includes(parameter);
 }
+
+export const START_NAMES = ["kmeans++", "random", "farthest", "hierarchy"] as const;
+export type StartName = (typeof START_NAMES)[number];

@@ -42,12 +42,47 @@ export function rowOf({ data, dimension }: Points, index: number): Float64Array 
 /** The points at `indices`, with their weights. */
 export function pick(points: Points, indices: ArrayLike<number>): Points {
   const { dimension, weights } = points;
-  const data = new Float64Array(indices.length * dimension);
-  for (let row = 0; row < indices.length; row++) {
-    const from = indices[row] * dimension;
-    for (let axis = 0; axis < dimension; axis++) data[row * dimension + axis] = points.data[from + axis];
+  return {
+    data: pickRows(points.data, dimension, indices),
+    dimension,
+    weights: weights && pickRows(weights, 1, indices),
+  };
+}
+
+export function pickRows(source: Float64Array, width: number, indices: ArrayLike<number>): Float64Array {
+  const rows = new Float64Array(indices.length * width);
+  for (let row = 0; row < indices.length; row++) copyRow(source, indices[row] * width, rows, row * width, width);
+  return rows;
+}
+
+/** Unrolled as `squaredDistance` is. */
+export function copyRow(source: Float64Array, from: number, target: Float64Array, to: number, width: number): void {
+  let axis = 0;
+  if (width >= 3) {
+    target[to] = source[from];
+    target[to + 1] = source[from + 1];
+    target[to + 2] = source[from + 2];
+    axis = 3;
   }
-  return { data, dimension, weights: weights && Float64Array.from(indices, (index) => weights[index]) };
+  for (; axis < width; axis++) target[to + axis] = source[from + axis];
+}
+
+/** Adds a multiple of one row to another. */
+export function addRow(
+  source: Float64Array,
+  from: number,
+  target: Float64Array,
+  to: number,
+  width: number,
+  factor: number,
+): void {
+  let axis = 0;
+  for (; axis + 3 <= width; axis += 3) {
+    target[to + axis] += factor * source[from + axis];
+    target[to + axis + 1] += factor * source[from + axis + 1];
+    target[to + axis + 2] += factor * source[from + axis + 2];
+  }
+  for (; axis < width; axis++) target[to + axis] += factor * source[from + axis];
 }
 
 /** Between the points that start at the offsets `a` and `b` of their arrays. */
@@ -58,15 +93,14 @@ export function squaredDistance(
   b: number,
   dimension: number,
 ): number {
-  // Every method spends its time here. In few dimensions a loop costs more than its body, so three axes go without.
+  // A turn of a loop costs more than its body, so axes go three at a time.
   let sum = 0;
   let axis = 0;
-  if (dimension >= 3) {
-    const x = first[a] - second[b];
-    const y = first[a + 1] - second[b + 1];
-    const z = first[a + 2] - second[b + 2];
-    sum = x * x + y * y + z * z;
-    axis = 3;
+  for (; axis + 3 <= dimension; axis += 3) {
+    const x = first[a + axis] - second[b + axis];
+    const y = first[a + axis + 1] - second[b + axis + 1];
+    const z = first[a + axis + 2] - second[b + axis + 2];
+    sum += x * x + y * y + z * z;
   }
   for (; axis < dimension; axis++) {
     const gap = first[a + axis] - second[b + axis];

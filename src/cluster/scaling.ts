@@ -35,11 +35,21 @@ export function describeColumns(points: Points): Columns {
  */
 export function scale(points: Points, scaling: Scaling): Points {
   checkPoints(points);
-  if (scaling === "none") return points;
+  return scalerFor(points, scaling)(points);
+}
+
+/** The scaling of some points, to be applied to them or to others, such as starting centres. */
+export function scalerFor(points: Points, scaling: Scaling): (others: Points) => Points {
+  if (scaling === "none") return (others) => others;
   const { dimension } = points;
   const [origins, units] = scaling === "range" ? rangesOf(points) : spreadsOf(points);
-  const data = points.data.map((value, at) => (value - origins[at % dimension]) / (units[at % dimension] || 1));
-  return scaling === "mahalanobis" ? whiten({ ...points, data }) : { ...points, data };
+  const byColumn = (others: Points) => ({
+    ...others,
+    data: others.data.map((value, at) => (value - origins[at % dimension]) / (units[at % dimension] || 1)),
+  });
+  if (scaling !== "mahalanobis") return byColumn;
+  const whitening = whiteningOf(byColumn(points));
+  return (others) => whiten(byColumn(others), whitening);
 }
 
 function spreadsOf(points: Points): [Float64Array, Float64Array] {
@@ -61,7 +71,7 @@ export function rangesOf({ data, dimension }: Points): [Float64Array, Float64Arr
 }
 
 /** The covariance of points whose mean is zero, row after row. */
-export function covarianceOf(centred: Points): Float64Array {
+function covarianceOf(centred: Points): Float64Array {
   const { data, dimension } = centred;
   checkMemory("the covariance", dimension ** 2);
   const covariance = new Float64Array(dimension ** 2);
@@ -80,11 +90,16 @@ export function covarianceOf(centred: Points): Float64Array {
 /** Keeps columns that are constant, or copies of each other, from making the covariance singular. */
 const RIDGE = 1e-12;
 
-function whiten(centred: Points): Points {
-  const { data, dimension } = centred;
+function whiteningOf(centred: Points): Float64Array {
+  const { dimension } = centred;
   const covariance = covarianceOf(centred).map((value, at) => (at % (dimension + 1) === 0 ? value + RIDGE : value));
   const whitening = whiteningMatrix(covariance, dimension);
   if (!whitening) throw new ClusterError("the columns depend on each other, so they have no Mahalanobis distance");
+  return whitening;
+}
+
+function whiten(centred: Points, whitening: Float64Array): Points {
+  const { data, dimension } = centred;
   const whitened = data.map((_, at) => {
     const row = at % dimension;
     let sum = 0;

@@ -1,19 +1,6 @@
 import type { KdTree } from "./kd-tree.js";
-import { type Points, squaredDistance, weightOf } from "./points.js";
-
-/** The squared distance from the point at offset `at` to a node's box. */
-export function gapToPoint(boxes: Float64Array, node: number, data: Float64Array, at: number, dimension: number) {
-  const low = node * 2 * dimension;
-  let sum = 0;
-  for (let axis = 0; axis < dimension; axis++) {
-    const below = boxes[low + axis] - data[at + axis];
-    const above = data[at + axis] - boxes[low + dimension + axis];
-    // x + |x| is twice the positive part, with no branch to mispredict.
-    const gap = below + Math.abs(below) + (above + Math.abs(above));
-    sum += gap * gap;
-  }
-  return sum / 4;
-}
+import { type Points, weightOf } from "./points.js";
+import { doubleGap, Probe } from "./probe.js";
 
 /** The squared distance between two nodes' boxes. */
 export function gapBetween(boxes: Float64Array, a: number, b: number, dimension: number): number {
@@ -21,9 +8,8 @@ export function gapBetween(boxes: Float64Array, a: number, b: number, dimension:
   const second = b * 2 * dimension;
   let sum = 0;
   for (let axis = 0; axis < dimension; axis++) {
-    const below = boxes[first + axis] - boxes[second + dimension + axis];
-    const above = boxes[second + axis] - boxes[first + dimension + axis];
-    const gap = below + Math.abs(below) + (above + Math.abs(above));
+    const high = dimension + axis;
+    const gap = doubleGap(boxes[first + axis], boxes[first + high], boxes[second + axis], boxes[second + high]);
     sum += gap * gap;
   }
   return sum / 4;
@@ -33,60 +19,90 @@ export function gapBetween(boxes: Float64Array, a: number, b: number, dimension:
 export abstract class TreeSearch {
   /** Nodes that cannot do better than this are passed over. */
   protected best = Infinity;
+  /** No node's bound is less than this many times its squared distance from the query. */
+  protected leastFactor = 1;
   protected readonly tree: KdTree;
+  /** The point that is searched for. */
+  protected readonly probe: Probe;
   protected readonly parents: Int32Array;
   /** The leaf of each point, by its place in the tree. */
   protected readonly leaves: Int32Array;
+  /** The axis on which each node's left child lies below its right one. */
+  private readonly axes: Int32Array;
+  private readonly pending: Int32Array;
 
   constructor(tree: KdTree) {
     const { starts, ends, rights } = tree;
     this.tree = tree;
+    this.probe = new Probe(tree.points);
     this.parents = new Int32Array(rights.length);
     this.leaves = new Int32Array(tree.order.length);
+    this.axes = new Int32Array(rights.length);
+    this.pending = new Int32Array(2 * tree.depth + 2);
     for (let node = 0; node < rights.length; node++) {
-      if (rights[node] === 0) this.leaves.fill(node, starts[node], ends[node]);
-      else this.parents[node + 1] = this.parents[rights[node]] = node;
+      if (rights[node] === 0) {
+        for (let place = starts[node]; place < ends[node]; place++) this.leaves[place] = node;
+        continue;
+      }
+      this.parents[node + 1] = this.parents[rights[node]] = node;
+      this.axes[node] = partingAxis(tree, node);
     }
   }
 
   protected abstract bound(node: number): number;
   protected abstract scan(start: number, end: number): void;
 
-  /** Searches outwards from a leaf. The answer is usually in it, which leaves little else to look at. */
-  protected searchFrom(leaf: number): void {
-    const { parents } = this;
-    const { starts, ends, rights } = this.tree;
+  /** Searches outwards from a point of the tree. The answer is usually in its leaf, which leaves little else to look at. */
+  protected searchFrom(place: number): void {
+    const { parents, axes } = this;
+    const { starts, ends, rights, boxes } = this.tree;
+    const { data, dimension } = this.tree.points;
+    const leaf = this.leaves[place];
+    this.probe.aim(data, place);
     this.scan(starts[leaf], ends[leaf]);
     for (let node = leaf; node !== 0; node = parents[node]) {
       const parent = parents[node];
-      const sibling = node === parent + 1 ? rights[parent] : parent + 1;
-      if (this.bound(sibling) < this.best) this.descend(sibling);
+      const sibling = parent + 1 + rights[parent] - node;
+      // One axis is enough to rule out nearly every sibling.
+      const value = data[place * dimension + axes[parent]];
+      const low = sibling * 2 * dimension + axes[parent];
+      const gap = doubleGap(value, value, boxes[low], boxes[low + dimension]) / 2;
+      if (gap * gap * this.leastFactor < this.best) this.descend(sibling);
     }
   }
 
-  protected descend(node: number): void {
-    const { starts, ends, rights } = this.tree;
-    const right = rights[node];
-    if (right === 0) {
-      this.scan(starts[node], ends[node]);
-      return;
-    }
-    const leftBound = this.bound(node + 1);
-    const rightBound = this.bound(right);
-    if (leftBound <= rightBound) {
-      if (leftBound < this.best) this.descend(node + 1);
-      if (rightBound < this.best) this.descend(right);
-    } else {
-      if (rightBound < this.best) this.descend(right);
-      if (leftBound < this.best) this.descend(node + 1);
+  /** Searches a node, nearer side first. */
+  protected descend(top: number): void {
+    const { pending, axes } = this;
+    const { starts, ends, rights, boxes } = this.tree;
+    const { dimension } = this.tree.points;
+    pending[0] = top;
+    for (let count = 1; count > 0; ) {
+      const node = pending[--count];
+      if (this.bound(node) >= this.best) continue;
+      const right = rights[node];
+      if (right === 0) {
+        this.scan(starts[node], ends[node]);
+        continue;
+      }
+      const leftIsNearer = Number(this.probe.coordinate(axes[node]) < boxes[right * 2 * dimension + axes[node]]);
+      pending[count + leftIsNearer] = node + 1;
+      pending[count + 1 - leftIsNearer] = right;
+      count += 2;
     }
   }
 }
 
+function partingAxis({ boxes, rights, points: { dimension } }: KdTree, node: number): number {
+  const leftHighs = (2 * node + 3) * dimension;
+  const rightLows = 2 * rights[node] * dimension;
+  let axis = 0;
+  while (axis < dimension - 1 && boxes[rightLows + axis] < boxes[leftHighs + axis]) axis++;
+  return axis;
+}
+
 /** Finds a point's nearest neighbours, as many as it takes for their weights to reach `wanted`. */
 export class NeighbourSearch extends TreeSearch {
-  private query: Float64Array;
-  private at = 0;
   /** The neighbours so far, nearest first. */
   private readonly distances: number[] = [];
   private readonly places: number[] = [];
@@ -98,38 +114,36 @@ export class NeighbourSearch extends TreeSearch {
     private readonly wanted: number,
   ) {
     super(tree);
-    this.query = tree.points.data;
   }
 
   /** The squared distance within which a point of the tree has the wanted weight, itself included. */
   reachOf(place: number): number {
-    this.reset(this.tree.points, place);
-    this.searchFrom(this.leaves[place]);
+    this.reset();
+    this.searchFrom(place);
     return this.best;
   }
 
   /** The input index of the tree's point that is nearest to any other point. */
   nearestTo(points: Points, index: number): number {
-    this.reset(points, index);
+    this.reset();
+    this.probe.aim(points.data, index);
     this.descend(0);
     return this.tree.order[this.places[0]];
   }
 
   protected bound(node: number): number {
-    return gapToPoint(this.tree.boxes, node, this.query, this.at, this.tree.points.dimension);
+    return this.probe.gapTo(this.tree.boxes, node);
   }
 
   protected scan(start: number, end: number): void {
-    const { data, dimension } = this.tree.points;
+    const { data } = this.tree.points;
     for (let place = start; place < end; place++) {
-      const distance = squaredDistance(this.query, this.at, data, place * dimension, dimension);
+      const distance = this.probe.distanceTo(data, place);
       if (distance < this.best) this.insert(place, distance);
     }
   }
 
-  private reset({ data, dimension }: Points, index: number): void {
-    this.query = data;
-    this.at = index * dimension;
+  private reset(): void {
     this.count = this.weight = 0;
     this.best = Infinity;
   }

@@ -18,6 +18,11 @@ export class UnionFind {
     return at;
   }
 
+  /** A quicker `join`, for an index that is still alone and a lower one. */
+  attach(alone: number, lower: number): void {
+    this.parents[alone] = lower;
+  }
+
   /** Tells whether the two were apart. */
   join(a: number, b: number): boolean {
     const first = this.find(a);

@@ -1,17 +1,15 @@
 import type { Car } from "../drive/car.js";
-import { type DroppedReadings, droppedReadings, estimateMotion, type Motion, startMotion } from "../drive/motion.js";
+import { droppedReadings, estimateMotion, type Motion, startMotion } from "../drive/motion.js";
 import type { Trip } from "../drive/trip.js";
 
-export type Progress =
-  | { stage: "reading"; trip: Trip; done: number; total: number; dropped: DroppedReadings }
-  | { stage: "clustering"; clusters: number; run: number };
+import type { OnProgress } from "./progress.js";
 
 /** Puts trips through the same Motion that classifying uses. `startTrip` gives what takes in each trip's. */
 export async function readTrips(
   trips: readonly Trip[],
   car: Car,
   startTrip: () => (motion: Motion) => void,
-  onProgress?: (progress: Progress) => void,
+  onProgress?: OnProgress,
 ): Promise<void> {
   for (const [index, trip] of trips.entries()) {
     const state = startMotion();

@@ -1,5 +1,6 @@
 import type { Points } from "../cluster/points.js";
-import { DEFAULT_FEATURES, type Feature, LEAST_SPREAD, SLOT } from "../model/features.js";
+import { type Feature, LEAST_SPREAD, SLOT } from "../model/features.js";
+import type { Driving } from "./gather.js";
 import { roadScale } from "./roads.js";
 import type { MotionTable } from "./table.js";
 
@@ -13,18 +14,13 @@ const DEFAULT_SCALES: Partial<Record<Feature, number>> = { throttle: 250, latera
  * The rows as points to cluster. The default features keep fixed scales, so that models are comparable; any other
  * choice is standardised. A missing value takes its column's mean, where it pulls towards no cluster.
  */
-export function pointsOf(
-  table: MotionTable,
-  rows: Int32Array,
-  features: readonly Feature[],
-  isDefault: boolean,
-): Points {
+export function pointsOf({ table, features, hasDefaultFeatures }: Driving, rows: Int32Array): Points {
   const dimension = features.length;
   const data = new Float64Array(rows.length * dimension);
   features.forEach((feature, axis) => {
     const { mean, spread } = describeColumn(table, rows, SLOT[feature]);
-    const scale = (isDefault && DEFAULT_SCALES[feature]) || Math.max(spread, LEAST_SPREAD[feature]);
-    const byRoad = isDefault && feature === "speed";
+    const scale = (hasDefaultFeatures && DEFAULT_SCALES[feature]) || Math.max(spread, LEAST_SPREAD[feature]);
+    const byRoad = hasDefaultFeatures && feature === "speed";
     const slot = SLOT[feature];
     for (let point = 0; point < rows.length; point++) {
       const value = table.at(rows[point], slot);
@@ -32,10 +28,6 @@ export function pointsOf(
     }
   });
   return { data, dimension };
-}
-
-export function areDefault(features: readonly Feature[]): boolean {
-  return features.length === DEFAULT_FEATURES.length && DEFAULT_FEATURES.every((feature) => features.includes(feature));
 }
 
 function describeColumn(table: MotionTable, rows: Int32Array, slot: number): { mean: number; spread: number } {

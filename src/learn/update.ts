@@ -8,7 +8,8 @@ import { ModeTracker, startBelief } from "../model/tracker.js";
 import { LEAST_SECONDS } from "./grouping.js";
 import { type Identity, ModeStatistics } from "./mode-statistics.js";
 import { roadNameOf } from "./names.js";
-import { type Progress, readTrips } from "./read-trips.js";
+import type { OnProgress } from "./progress.js";
+import { readTrips } from "./read-trips.js";
 import { resampleInto } from "./resampler.js";
 import { isStratum, type Stratum, stratumOf } from "./strata.js";
 import { MotionTable, ROW_SECONDS } from "./table.js";
@@ -16,7 +17,7 @@ import { MotionTable, ROW_SECONDS } from "./table.js";
 export interface UpdateOptions {
   /** The hours of driving after which old evidence counts half. 20 by default. */
   halfLife?: number;
-  onProgress?: (progress: Progress) => void;
+  onProgress?: OnProgress;
 }
 
 /** The modes are made anew from their statistics after this many rows. */

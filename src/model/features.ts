@@ -45,3 +45,15 @@ export function writeFeatures(motion: Motion, row: Float64Array): void {
 
 /** Each feature's place in such a row. */
 export const SLOT = Object.fromEntries(FEATURES.map((feature, slot) => [feature, slot])) as Record<Feature, number>;
+
+export const FEATURE_TITLES: Record<Feature, string> = {
+  speed: "speed, km/h",
+  throttle: "throttle, %",
+  lateral: "lateral, m/s²",
+  longitudinal: "longitudinal, m/s²",
+  steering: "steering, °",
+  yaw: "yaw rate, °/s",
+  rpm: "engine, rpm",
+  fuel: "fuel, L/h",
+  airflow: "air flow, g/s",
+};

@@ -31,8 +31,10 @@ describe.each(cases.map((peer) => [peer.points[0].length, peer]))(
       expectClose(reachability, [Infinity, ...peer.optics.reachability]);
     });
 
-    test.each(["silhouette", "daviesBouldin", "calinskiHarabasz"])("%s", (measure) => {
-      expect(library[measure](points, Int32Array.from(peer.kmeans.labels))).toBeCloseTo(peer[measure], 8);
+    test.each(
+      [library.silhouette, library.daviesBouldin, library.calinskiHarabasz].map((measure) => [measure.name, measure]),
+    )("%s", (name, measure) => {
+      expect(measure(points, Int32Array.from(peer.kmeans.labels))).toBeCloseTo(peer[name], 8);
     });
 
     test("the adjusted Rand index", () => {

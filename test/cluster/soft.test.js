@@ -15,10 +15,10 @@ import { distance, naiveEmRound, naiveFuzzyRound, naiveSomRound } from "./naive.
 test("a round of fuzzy c-means equals the textbook's", () => {
   fc.assert(
     fc.property(cloud(60, 200), fc.constantFrom(1.5, 2, 3), (rows, fuzziness) => {
-      const after = (maxRounds) => fuzzyCMeans(fromRows(rows), { k: 3, fuzziness, maxRounds, tolerance: 0 });
-      const naive = naiveFuzzyRound(rows, toRows(after(1).centres), fuzziness);
-      expectClose(after(1).memberships, naive.memberships.flat());
-      expectClose(after(2).centres.data, naive.centres.flat());
+      const fitFor = (maxRounds) => fuzzyCMeans(fromRows(rows), { k: 3, fuzziness, maxRounds, tolerance: 0 });
+      const naive = naiveFuzzyRound(rows, toRows(fitFor(1).centres), fuzziness);
+      expectClose(fitFor(1).memberships, naive.memberships.flat());
+      expectClose(fitFor(2).centres.data, naive.centres.flat());
     }),
     { numRuns: 30 },
   );
@@ -28,10 +28,10 @@ describe("the Gaussian mixture", () => {
   test("makes rounds of EM as the textbook does", () => {
     fc.assert(
       fc.property(cloud(150, 300), (rows) => {
-        const after = (maxRounds) => gaussianMixture(fromRows(rows), { k: 3, maxRounds, tolerance: 0 });
-        const naive = naiveEmRound(rows, after(1).components);
-        expect(after(1).logLikelihood).toBeCloseTo(naive.logLikelihood, 6);
-        expectClose(after(2).centres.data, naive.means.flat(), 1e-5);
+        const fitFor = (maxRounds) => gaussianMixture(fromRows(rows), { k: 3, maxRounds, tolerance: 0 });
+        const naive = naiveEmRound(rows, fitFor(1).components);
+        expect(fitFor(1).logLikelihood).toBeCloseTo(naive.logLikelihood, 6);
+        expectClose(fitFor(2).centres.data, naive.means.flat(), 1e-5);
       }),
       { numRuns: 30 },
     );

@@ -1,6 +1,4 @@
-import { writeFile } from "node:fs/promises";
 import { type Command, Option } from "commander";
-import { explainPath } from "../../drive/input-error.js";
 import { headerLine, sampleLine } from "../../drive/native-log.js";
 import type { Channel, Sample } from "../../drive/sample.js";
 import { STYLES } from "../../simulate/driver.js";
@@ -9,6 +7,7 @@ import { ROUTE_KINDS } from "../../simulate/route.js";
 import { SIMULATION_DEFAULTS as DEFAULTS, type SimulationOptions, simulate } from "../../simulate/simulate.js";
 import { clockTime } from "../../ui/words.js";
 import { printInStep, remark } from "../output.js";
+import { saveText } from "../saving.js";
 import { numberIn, parseSeed, wholeNumberIn } from "../values.js";
 
 interface Flags extends SimulationOptions {
@@ -40,10 +39,10 @@ export function addSimulate(program: Command): void {
     .action(async ({ output, labels, ...options }: Flags) => {
       const { samples, episodes } = simulate(options);
       const text = chunksOf(samples, LOGGERS[options.logger]);
-      if (output !== undefined) await save(output, text);
+      if (output !== undefined) await saveText(output, text);
       else for (const chunk of text) await printInStep(chunk);
 
-      if (labels !== undefined) await save(labels, `${JSON.stringify(episodes, null, 2)}\n`);
+      if (labels !== undefined) await saveText(labels, `${JSON.stringify(episodes, null, 2)}\n`);
       else
         for (const { kind, start, end } of episodes)
           remark(`Unsafe ${kind} from ${clockTime(start, 1)} to ${clockTime(end, 1)}`);
@@ -61,8 +60,4 @@ function* chunksOf(samples: Iterable<Sample>, channels: readonly Channel[]): Gen
     chunk = "";
   }
   yield chunk;
-}
-
-async function save(path: string, text: string | Iterable<string>): Promise<void> {
-  await writeFile(path, text).catch((error) => Promise.reject(explainPath(path, error)));
 }

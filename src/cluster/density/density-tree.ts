@@ -1,7 +1,8 @@
 import { NOISE, renumber } from "../clustering.js";
 import { buildKdTree, type KdTree } from "../kd-tree.js";
 import { type Points, squaredDistance, weightOf } from "../points.js";
-import { gapBetween, gapToPoint } from "../tree-search.js";
+import { Probe } from "../probe.js";
+import { gapBetween } from "../tree-search.js";
 import { UnionFind } from "../union-find.js";
 
 const LEAF_SIZE = 32;
@@ -19,6 +20,8 @@ export class DensityTree {
   private readonly core: Uint8Array;
   private readonly sets: UnionFind;
   private readonly anchors: Int32Array;
+  /** The point in hand. */
+  private readonly probe: Probe;
   /** The leaves within eps of the one in hand. */
   private readonly nearby: Int32Array;
   private nearbyCount = 0;
@@ -30,6 +33,7 @@ export class DensityTree {
   ) {
     this.tree = buildKdTree(points, LEAF_SIZE, eps);
     this.reach = eps * eps;
+    this.probe = new Probe(points);
     this.core = new Uint8Array(this.tree.order.length);
     this.sets = new UnionFind(this.tree.order.length);
     this.anchors = new Int32Array(this.tree.rights.length).fill(SCATTERED);
@@ -84,34 +88,33 @@ export class DensityTree {
     const { nearby, minPoints } = this;
     let listed = false;
     for (let place = starts[leaf]; place < ends[leaf]; place++) {
-      let wanted = this.stillWanted(place, leaf, minPoints);
+      this.probe.aim(this.tree.points.data, place);
+      let wanted = this.stillWanted(leaf, minPoints);
       if (wanted > 0 && !listed) {
         this.listNearby(leaf);
         listed = true;
       }
       for (let at = 0; wanted > 0 && at < this.nearbyCount; at++) {
-        if (nearby[at] !== leaf && this.reaches(place, nearby[at]))
-          wanted = this.stillWanted(place, nearby[at], wanted);
+        if (nearby[at] !== leaf && this.reaches(nearby[at])) wanted = this.stillWanted(nearby[at], wanted);
       }
       this.core[place] = Number(wanted <= 0);
     }
   }
 
   /** Takes the weight of a point's neighbours in a leaf off what is `wanted`. */
-  private stillWanted(place: number, leaf: number, wanted: number): number {
+  private stillWanted(leaf: number, wanted: number): number {
     const { starts, ends, points } = this.tree;
-    const { data, dimension } = points;
+    const { data } = points;
     let rest = wanted;
     for (let other = starts[leaf], end = ends[leaf]; other < end && rest > 0; other++) {
-      const near = squaredDistance(data, place * dimension, data, other * dimension, dimension) <= this.reach;
+      const near = this.probe.distanceTo(data, other) <= this.reach;
       rest -= Number(near) * weightOf(points, other);
     }
     return rest;
   }
 
-  private reaches(place: number, node: number): boolean {
-    const { data, dimension } = this.tree.points;
-    return gapToPoint(this.tree.boxes, node, data, place * dimension, dimension) <= this.reach;
+  private reaches(node: number): boolean {
+    return this.probe.gapTo(this.tree.boxes, node) <= this.reach;
   }
 
   private listNearby(leaf: number, node = 0): void {
@@ -144,17 +147,21 @@ export class DensityTree {
   private linkLeaf(leaf: number): void {
     const { core, sets } = this;
     const { starts, ends, points } = this.tree;
-    const { data, dimension } = points;
+    const { data } = points;
     const clique = this.isClique(leaf);
     let first = NO_CORES;
     let groups = 0;
     for (let place = starts[leaf]; place < ends[leaf]; place++) {
       if (!core[place]) continue;
       if (first === NO_CORES) first = place;
+      else if (clique) {
+        sets.attach(place, first);
+        continue;
+      }
       groups++;
+      this.probe.aim(data, place);
       for (let other = first; other < place && groups > 1; other++) {
-        const near =
-          clique || squaredDistance(data, place * dimension, data, other * dimension, dimension) <= this.reach;
+        const near = this.probe.distanceTo(data, other) <= this.reach;
         if (near && core[other] && sets.join(place, other)) groups--;
       }
     }
@@ -181,12 +188,12 @@ export class DensityTree {
   private linkLeaves(a: number, b: number): void {
     const { core, sets, anchors } = this;
     const { starts, ends, points } = this.tree;
-    const { data, dimension } = points;
+    const { data } = points;
     for (let place = starts[a]; place < ends[a]; place++) {
-      if (!core[place] || this.areLinked(place, anchors[b]) || !this.reaches(place, b)) continue;
+      this.probe.aim(data, place);
+      if (!core[place] || !this.reaches(b) || this.areLinked(place, anchors[b])) continue;
       for (let other = starts[b], end = ends[b]; other < end; other++) {
-        if (squaredDistance(data, place * dimension, data, other * dimension, dimension) > this.reach || !core[other])
-          continue;
+        if (this.probe.distanceTo(data, other) > this.reach || !core[other]) continue;
         sets.join(place, other);
         if (anchors[b] === SCATTERED) continue;
         if (anchors[a] !== SCATTERED) return;
@@ -223,25 +230,21 @@ export class DensityTree {
       if (this.core[place]) continue;
       if (!listed) this.listNearby(leaf);
       listed = true;
+      this.probe.aim(this.tree.points.data, place);
       let lowest = Infinity;
-      for (let at = 0; at < this.nearbyCount; at++)
-        lowest = this.lowestLabelNear(place, this.nearby[at], labels, lowest);
+      for (let at = 0; at < this.nearbyCount; at++) lowest = this.lowestLabelNear(this.nearby[at], labels, lowest);
       if (lowest < Infinity) labels[order[place]] = lowest;
     }
   }
 
-  private lowestLabelNear(place: number, leaf: number, labels: Int32Array, soFar: number): number {
+  private lowestLabelNear(leaf: number, labels: Int32Array, soFar: number): number {
     const { starts, ends, order, points } = this.tree;
-    const { data, dimension } = points;
+    const { data } = points;
     const anchor = this.anchors[leaf];
-    if ((anchor >= 0 && labels[order[anchor]] >= soFar) || !this.reaches(place, leaf)) return soFar;
+    if ((anchor >= 0 && labels[order[anchor]] >= soFar) || !this.reaches(leaf)) return soFar;
     let lowest = soFar;
     for (let other = starts[leaf]; other < ends[leaf]; other++) {
-      if (
-        !this.core[other] ||
-        squaredDistance(data, place * dimension, data, other * dimension, dimension) > this.reach
-      )
-        continue;
+      if (!this.core[other] || this.probe.distanceTo(data, other) > this.reach) continue;
       lowest = Math.min(lowest, labels[order[other]]);
       if (anchor >= 0) break;
     }

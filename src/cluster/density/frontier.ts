@@ -1,6 +1,7 @@
 import { buildKdTree, type KdTree } from "../kd-tree.js";
-import { type Points, squaredDistance } from "../points.js";
-import { gapToPoint, NeighbourSearch } from "../tree-search.js";
+import type { Points } from "../points.js";
+import { Probe } from "../probe.js";
+import { NeighbourSearch } from "../tree-search.js";
 
 export interface Ordering {
   /** The points' indices, in the order of the reachability plot. */
@@ -24,6 +25,8 @@ export class Frontier {
   private readonly nexts: Int32Array;
   private readonly worsts: Float64Array;
   private readonly limit: number;
+  /** The point in hand, and its core distance. */
+  private readonly probe: Probe;
   private from = 0;
   private core = 0;
 
@@ -39,6 +42,7 @@ export class Frontier {
     this.nexts = new Int32Array(rights.length);
     this.worsts = new Float64Array(rights.length);
     this.limit = maxEps ** 2;
+    this.probe = new Probe(points);
     for (let node = rights.length - 1; node >= 0; node--) this.summarise(node);
   }
 
@@ -52,6 +56,7 @@ export class Frontier {
       const core = search.reachOf(this.from);
       this.core = core <= this.limit ? core : Infinity;
       this.visited[this.from] = 1;
+      this.probe.aim(this.tree.points.data, this.from);
       this.spread(0);
       ordering[step] = order[this.from];
       reachability[ordering[step]] = Math.sqrt(this.reach[this.from]);
@@ -62,11 +67,11 @@ export class Frontier {
 
   /** Lowers the reachabilities in a node from the point in hand, and tells whether anything in it changed. */
   private spread(node: number): boolean {
-    const { starts, ends, rights, boxes, points } = this.tree;
+    const { starts, ends, rights, boxes } = this.tree;
     const holdsPoint = this.from >= starts[node] && this.from < ends[node];
     if (!holdsPoint) {
       if (this.core >= this.worsts[node]) return false;
-      const gap = gapToPoint(boxes, node, points.data, this.from * points.dimension, points.dimension);
+      const gap = this.probe.gapTo(boxes, node);
       if (gap >= this.worsts[node] || gap > this.limit) return false;
     }
     let changed = rights[node] === 0 ? this.spreadInLeaf(node) : this.spread(node + 1);
@@ -76,13 +81,13 @@ export class Frontier {
   }
 
   private spreadInLeaf(leaf: number): boolean {
-    const { reach, visited, core, limit, from } = this;
-    const { data, dimension } = this.tree.points;
+    const { reach, visited, core, limit, probe } = this;
+    const { data } = this.tree.points;
     let changed = false;
     for (let place = this.tree.starts[leaf], end = this.tree.ends[leaf]; place < end; place++) {
-      const distance = squaredDistance(data, from * dimension, data, place * dimension, dimension);
+      const distance = probe.distanceTo(data, place);
       if (distance >= reach[place] || core >= reach[place] || distance > limit || visited[place]) continue;
-      reach[place] = distance > core ? distance : core;
+      reach[place] = Math.max(distance, core);
       changed = true;
     }
     return changed;

@@ -1,13 +1,16 @@
 import { type Clustering, fromLabels, NOISE, renumber } from "../clustering.js";
-import { checkPoints, checkWhole, indicesUpTo, type Points } from "../points.js";
+import { checkPoints, checkWhole, countOf, indicesUpTo, type Points, pick } from "../points.js";
+import { sampleIndices, seededRandom } from "../random.js";
 import { UnionFind } from "../union-find.js";
+import { calinskiHarabasz } from "../validation/internal.js";
 import { densitiesOf, faceNeighbours, type Grid, layGrid } from "./grid.js";
 
 export interface GridclusOptions {
-  /** Cells along each axis. By default, the finest grid that leaves hardly any point alone. */
+  /** Cells along each axis. By default, the grid that gives the clearest clusters with little noise. */
   cells?: number;
   /** Give the one layer of the hierarchy in which the cells of at least this density are active. */
   minDensity?: number;
+  seed?: number;
 }
 
 export interface Gridclus extends Clustering {
@@ -17,7 +20,9 @@ export interface Gridclus extends Clustering {
 }
 
 const CELL_CHOICES = [2, 3, 4, 5, 6, 8, 10, 12, 15, 18, 22, 27, 33, 40];
-const MOST_LONE_SHARE = 0.015;
+const JUDGED_POINTS = 5000;
+/** Noise makes the clusters that are left look tighter, so a grid loses about this many percent of merit for each of noise. */
+const NOISE_AVERSION = 20;
 /** Two clusters stay apart if each has this share of the points, and the cell between is this thin beside both peaks. */
 const LEAST_SHARE = 0.02;
 const VALLEY = 0.3;
@@ -26,27 +31,28 @@ const VALLEY = 0.3;
  * Activates cells by falling density, and joins those that share a face. Without `minDensity`, each cluster is taken
  * from the layer where it stands best: it takes in its outskirts, but not another cluster across a deep valley.
  */
-export function gridclus(points: Points, { cells, minDensity }: GridclusOptions = {}): Gridclus {
+export function gridclus(points: Points, options: GridclusOptions = {}): Gridclus {
   checkPoints(points);
-  if (cells !== undefined) checkWhole("cells", cells, 1, 1e6);
-  const grid = cells === undefined ? finestGrid(points) : layGrid(points, cells);
+  const { cells = suggestCells(points, options.seed), minDensity } = options;
+  checkWhole("cells", cells, 1, 1e6);
+  const grid = layGrid(points, cells);
   const densities = densitiesOf(points, grid);
   const clusterOfCell = joinCells(grid, densities, minDensity);
   const labels = grid.cellOfPoint.map((cell) => clusterOfCell[cell]);
   return { ...fromLabels(points, labels, renumber(labels, densities.length)), grid, densities };
 }
 
-function finestGrid(points: Points): Grid {
-  let finest = layGrid(points, CELL_CHOICES[0]);
-  const total = finest.cells.weights.reduce((sum, weight) => sum + weight);
-  for (const cells of CELL_CHOICES.slice(1)) {
-    const grid = layGrid(points, cells);
-    const lone = grid.cells.weights.filter((weight) => weight <= 1).length / total;
-    // The share of lone points wavers as the cell borders move, so one miss does not end the search.
-    if (lone <= MOST_LONE_SHARE) finest = grid;
-    else if (lone > 4 * MOST_LONE_SHARE) break;
+function suggestCells(points: Points, seed: number | undefined): number {
+  const sample = pick(points, sampleIndices(seededRandom(seed), countOf(points), JUDGED_POINTS));
+  let best = { cells: 1, merit: 0 };
+  for (const cells of CELL_CHOICES) {
+    const { labels } = gridclus(sample, { cells });
+    const kept = labels.filter((label) => label !== NOISE).length / labels.length;
+    const merit = calinskiHarabasz(sample, labels) * kept ** NOISE_AVERSION;
+    if (merit > best.merit) best = { cells, merit };
+    if (kept < 0.5) break;
   }
-  return finest;
+  return best.cells;
 }
 
 function joinCells(grid: Grid, densities: Float64Array, minDensity: number | undefined): Int32Array {

@@ -17,8 +17,8 @@ export interface DensityOptions {
 
 const LEAF_SIZE = 16;
 const CURVE_POINTS = 2000;
-/** Right at the knee, a cluster's thin outskirts would be noise. */
-const KNEE_MARGIN = 1.5;
+/** Right at the knee, a cluster's thin outskirts would be noise, so a neighbourhood gets this many times the volume. */
+const KNEE_MARGIN = 2.5;
 
 export function settleMinPoints(points: Points, { minPoints }: DensityOptions): number {
   checkPoints(points);
@@ -53,7 +53,7 @@ export function suggestEps(points: Points, options: DensityOptions = {}): number
   const sag = (at: number) => (at / last) * (curve[last] - curve[0]) - (curve[at] - curve[0]);
   const knee = curve.reduce((deepest, _, at) => (sag(at) > sag(deepest) ? at : deepest), last);
   // With equal points the knee is 0. Any radius below the first real distance means the same.
-  return KNEE_MARGIN * curve[knee] || (curve.find((distance) => distance > 0) ?? 2e-9) / 2;
+  return KNEE_MARGIN ** (1 / points.dimension) * curve[knee] || (curve.find((distance) => distance > 0) ?? 2e-9) / 2;
 }
 
 export function settleEps(points: Points, options: DensityOptions): number {

@@ -23,27 +23,27 @@ export class CentroidClusters implements Mergeable {
     this.tree = new CentroidTree(this.centroids, indicesUpTo(countOf(points)), this.places, rule);
   }
 
+  /** The clusters, in an order in which neighbours follow each other. */
+  sweep(): Int32Array {
+    return this.tree.liveClusters();
+  }
+
   nearest(cluster: number): number {
     const nearest = this.tree.nearest(cluster);
     this.cost = this.tree.cost;
     return nearest;
   }
 
-  merge(a: number, b: number, cost: number): number {
+  merge(kept: number, gone: number, cost: number): void {
     const { centroids } = this;
     const { data, dimension, weights } = centroids;
-    // The heavier one stays, as its place in the tree is nearer to the new centroid.
-    const kept = weights[a] >= weights[b] ? a : b;
-    const gone = a + b - kept;
     weights[kept] += weights[gone];
     const share = weights[gone] / weights[kept];
     for (let axis = 0; axis < dimension; axis++) {
       data[kept * dimension + axis] += share * (data[gone * dimension + axis] - data[kept * dimension + axis]);
     }
-    this.tree.remove(gone);
-    this.tree.move(kept, centroids);
+    this.tree.merge(kept, gone, centroids);
     if (this.tree.isSparse) this.tree = new CentroidTree(centroids, this.tree.liveClusters(), this.places, this.rule);
     this.onMerge(kept, gone, Math.sqrt(cost));
-    return kept;
   }
 }

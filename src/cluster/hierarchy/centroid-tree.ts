@@ -1,15 +1,15 @@
 import { buildKdTree } from "../kd-tree.js";
-import { type Points, pick, squaredDistance } from "../points.js";
-import { gapToPoint, TreeSearch } from "../tree-search.js";
+import { copyRow, type Points, pick } from "../points.js";
+import { TreeSearch } from "../tree-search.js";
 
-const LEAF_SIZE = 12;
+const LEAF_SIZE = 48;
 
 /** What a linkage makes of the distance between two clusters' centroids. All figures are squared. */
 export interface CentroidRule {
   /** The least that the cost can be, as a multiple of that distance, for clusters of at least these weights. */
   factor(weight: number, otherWeight: number): number;
-  /** The cost itself, given that least. It may stop at anything from `enough` up. */
-  cost(a: number, b: number, least: number, enough: number): number;
+  /** The cost itself, given that least. */
+  cost(a: number, b: number, least: number): number;
 }
 
 /** The live clusters' centroids in a kd-tree, whose boxes grow as merges move them. */
@@ -17,8 +17,8 @@ export class CentroidTree extends TreeSearch {
   /** The cluster at each place of the tree. A leaf keeps its live ones at the front. */
   private readonly clusters: Int32Array;
   private readonly weights: Float64Array;
-  /** The least weight in each node when the tree was built. Merges only add weight, so it stays a bound. */
-  private readonly lightest: Float64Array;
+  /** The least weight when the tree was built. Merges only add weight, so it stays a bound. */
+  private readonly lightest: number;
   private readonly populations: Int32Array;
   private query = 0;
   private found = -1;
@@ -31,18 +31,12 @@ export class CentroidTree extends TreeSearch {
     private readonly rule: CentroidRule,
   ) {
     super(buildKdTree(pick(centroids, live), LEAF_SIZE));
-    const { order, starts, ends, rights, points } = this.tree;
+    const { order, starts, ends, points } = this.tree;
     this.clusters = order.map((row) => live[row]);
     this.weights = points.weights as Float64Array;
-    this.lightest = new Float64Array(rights.length).fill(Infinity);
+    this.lightest = this.weights.reduce((least, weight) => Math.min(least, weight));
     this.populations = ends.map((end, node) => end - starts[node]);
-    for (let place = 0; place < order.length; place++) {
-      places[this.clusters[place]] = place;
-      this.lightest[this.leaves[place]] = Math.min(this.lightest[this.leaves[place]], this.weights[place]);
-    }
-    for (let node = rights.length - 1; node > 0; node--) {
-      this.lightest[this.parents[node]] = Math.min(this.lightest[this.parents[node]], this.lightest[node]);
-    }
+    for (let place = 0; place < order.length; place++) places[this.clusters[place]] = place;
   }
 
   get cost(): number {
@@ -61,12 +55,25 @@ export class CentroidTree extends TreeSearch {
   nearest(cluster: number): number {
     this.query = this.places[cluster];
     this.best = Infinity;
-    this.searchFrom(this.leaves[this.query]);
+    this.found = -1;
+    this.leastFactor = this.rule.factor(this.weights[this.query], this.lightest);
+    this.searchFrom(this.query);
     return this.found;
   }
 
-  /** Takes on a cluster's new centroid and weight. */
-  move(cluster: number, centroids: Required<Points>): void {
+  /** Takes on the kept cluster's new centroid and weight. It gets the heavier one's place, which is the nearer. */
+  merge(kept: number, gone: number, centroids: Required<Points>): void {
+    const { places, weights, clusters } = this;
+    const [stay, leave] =
+      weights[places[kept]] >= weights[places[gone]] ? [places[kept], places[gone]] : [places[gone], places[kept]];
+    clusters[stay] = kept;
+    places[kept] = stay;
+    clusters[leave] = gone;
+    this.move(kept, centroids);
+    this.remove(leave);
+  }
+
+  private move(cluster: number, centroids: Required<Points>): void {
     const { boxes, points } = this.tree;
     const { data, dimension } = points;
     const place = this.places[cluster];
@@ -83,15 +90,14 @@ export class CentroidTree extends TreeSearch {
     }
   }
 
-  remove(cluster: number): void {
+  private remove(place: number): void {
     const { clusters, populations, places } = this;
     const { data, dimension } = this.tree.points;
-    const place = places[cluster];
     const leaf = this.leaves[place];
     for (let node = leaf; node !== 0; node = this.parents[node]) populations[node]--;
     populations[0]--;
     const last = --this.tree.ends[leaf];
-    for (let axis = 0; axis < dimension; axis++) data[place * dimension + axis] = data[last * dimension + axis];
+    copyRow(data, last * dimension, data, place * dimension, dimension);
     this.weights[place] = this.weights[last];
     clusters[place] = clusters[last];
     places[clusters[place]] = place;
@@ -99,23 +105,24 @@ export class CentroidTree extends TreeSearch {
   }
 
   protected bound(node: number): number {
-    if (this.populations[node] === 0) return Infinity;
-    const { data, dimension } = this.tree.points;
-    const gap = gapToPoint(this.tree.boxes, node, data, this.query * dimension, dimension);
-    return gap * this.rule.factor(this.weights[this.query], this.lightest[node]);
+    return this.populations[node] === 0 ? Infinity : this.leastFactor * this.probe.gapTo(this.tree.boxes, node);
   }
 
   protected scan(start: number, end: number): void {
-    const { clusters, weights, query, rule } = this;
-    const { data, dimension } = this.tree.points;
+    const { probe, leastFactor } = this;
+    const { data } = this.tree.points;
     for (let place = start; place < end; place++) {
-      const distance = squaredDistance(data, query * dimension, data, place * dimension, dimension);
-      const least = distance * rule.factor(weights[query], weights[place]);
-      if (least >= this.best || place === query) continue;
-      const cost = rule.cost(clusters[query], clusters[place], least, this.best);
-      if (cost >= this.best) continue;
-      this.best = cost;
-      this.found = clusters[place];
+      const distance = probe.distanceTo(data, place);
+      if (leastFactor * distance < this.best && place !== this.query) this.consider(place, distance);
     }
+  }
+
+  private consider(place: number, distance: number): void {
+    const { clusters, weights, query, rule } = this;
+    const least = distance * rule.factor(weights[query], weights[place]);
+    const cost = least < this.best ? rule.cost(clusters[query], clusters[place], least) : Infinity;
+    if (cost >= this.best) return;
+    this.best = cost;
+    this.found = clusters[place];
   }
 }

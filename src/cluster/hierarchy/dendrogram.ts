@@ -11,7 +11,7 @@ export interface Dendrogram {
   sizes: Int32Array;
 }
 
-/** Merges in their order, each told by one point from either side. */
+/** Merges, each told by one point from either side. */
 export class Merges {
   readonly firsts: Int32Array;
   readonly seconds: Int32Array;
@@ -30,23 +30,42 @@ export class Merges {
     this.heights[this.count++] = height;
   }
 
-  toDendrogram(): Dendrogram {
-    const { firsts, seconds, heights, count } = this;
+  /** Takes the merges by rising height, or else in the order in which they were added. */
+  toDendrogram(byHeight: boolean): Dendrogram {
+    const { firsts, seconds, count } = this;
+    const heights = byHeight ? this.heights.slice().sort() : this.heights;
+    const order = byHeight ? orderOf(this.heights, heights) : indicesUpTo(count);
     const [lefts, rights, sizes] = [0, 1, 2].map(() => new Int32Array(count));
     const sets = new UnionFind(count + 1);
     const nodeOfSet = indicesUpTo(count + 1);
     const sizeOf = (node: number) => (node <= count ? 1 : sizes[node - count - 1]);
     for (let merge = 0; merge < count; merge++) {
-      const a = nodeOfSet[sets.find(firsts[merge])];
-      const b = nodeOfSet[sets.find(seconds[merge])];
+      const first = sets.find(firsts[order[merge]]);
+      const second = sets.find(seconds[order[merge]]);
+      const a = nodeOfSet[first];
+      const b = nodeOfSet[second];
       lefts[merge] = Math.min(a, b);
       rights[merge] = Math.max(a, b);
       sizes[merge] = sizeOf(a) + sizeOf(b);
-      sets.join(firsts[merge], seconds[merge]);
-      nodeOfSet[sets.find(firsts[merge])] = count + 1 + merge;
+      sets.join(first, second);
+      nodeOfSet[Math.min(first, second)] = count + 1 + merge;
     }
     return { lefts, rights, heights, sizes };
   }
+}
+
+/** The engine sorts bare numbers many times faster than indices by a key, so each value then looks up its rank. */
+function orderOf(values: Float64Array, sorted: Float64Array): Int32Array {
+  const order = new Int32Array(values.length);
+  const taken = new Int32Array(values.length);
+  for (let index = 0; index < values.length; index++) {
+    let rank = 0;
+    for (let span = values.length; span > 1; span -= span >> 1) {
+      rank += (span >> 1) * Number(sorted[rank + (span >> 1) - 1] < values[index]);
+    }
+    order[rank + taken[rank]++] = index;
+  }
+  return order;
 }
 
 /** The labels of the k clusters that are left before the last k - 1 merges. */

@@ -1,11 +1,11 @@
 import { isEuclidean, type Metric, pairDistance } from "../distances.js";
 import { collapseDuplicates } from "../duplicates.js";
-import { ClusterError, checkPoints, countOf, type Points } from "../points.js";
+import { ClusterError, checkPoints, type Points } from "../points.js";
 import { CENTROID_RULE, CentroidClusters, WARD_RULE } from "./by-centroids.js";
 import { mergeByMembers } from "./by-members.js";
 import { type Dendrogram, Merges } from "./dendrogram.js";
 import { mergeByMatrix } from "./matrix.js";
-import { LINKAGES, type Linkage, mergeClosest, type OnMerge } from "./merging.js";
+import { LINKAGES, type Linkage, mergeByChains, mergeByQueue, type OnMerge } from "./merging.js";
 import { mergeBySpanningTree } from "./spanning-tree.js";
 
 /** The whole hierarchy, with heights as SciPy defines them. A weight counts as that many equal points. */
@@ -18,14 +18,15 @@ export function buildDendrogram(points: Points, linkage: Linkage, metric?: Metri
     if (firsts[rows[point]] !== point) merges.add(firsts[rows[point]], point, 0);
   }
   mergeDistinct(distinct, linkage, metric, (a, b, height) => merges.add(firsts[a], firsts[b], height));
-  return merges.toDendrogram();
+  return merges.toDendrogram(linkage !== "centroid");
 }
 
 function mergeDistinct(points: Required<Points>, linkage: Linkage, metric: Metric | undefined, onMerge: OnMerge): void {
   if (linkage === "ward" || linkage === "centroid") {
     if (!isEuclidean(metric)) throw new ClusterError(`${linkage} linkage has a meaning only with the Euclidean metric`);
-    const rule = linkage === "ward" ? WARD_RULE : CENTROID_RULE;
-    mergeClosest(new CentroidClusters(points, rule, onMerge), countOf(points), 1);
+    const clusters = new CentroidClusters(points, linkage === "ward" ? WARD_RULE : CENTROID_RULE, onMerge);
+    if (linkage === "ward") mergeByChains(clusters, clusters.sweep(), 1);
+    else mergeByQueue(clusters, clusters.sweep());
   } else if (!isEuclidean(metric)) {
     mergeByMatrix(points.weights, pairDistance(points, metric as Metric), linkage, onMerge);
   } else if (linkage === "single") {

@@ -1,16 +1,17 @@
-import { checkMemory } from "../points.js";
-import { type Linkage, type Mergeable, mergeClosest, type OnMerge } from "./merging.js";
+import type { PairDistance } from "../distances.js";
+import { checkMemory, indicesUpTo } from "../points.js";
+import { type Linkage, type Mergeable, mergeByChains, type OnMerge } from "./merging.js";
 
 export type PairLinkage = Extract<Linkage, "single" | "complete" | "average">;
 
 /** Merges clusters to the end on a table of their distances, which the Lance-Williams rule keeps up to date. */
 export function mergeByMatrix(
   weights: Float64Array,
-  distance: (a: number, b: number) => number,
+  distance: PairDistance,
   linkage: PairLinkage,
   onMerge: OnMerge,
 ): void {
-  mergeClosest(new DistanceMatrix(weights.slice(), distance, linkage, onMerge), weights.length, 1);
+  mergeByChains(new DistanceMatrix(weights.slice(), distance, linkage, onMerge), indicesUpTo(weights.length), 1);
 }
 
 class DistanceMatrix implements Mergeable {
@@ -21,7 +22,7 @@ class DistanceMatrix implements Mergeable {
 
   constructor(
     private readonly weights: Float64Array,
-    distance: (a: number, b: number) => number,
+    distance: PairDistance,
     private readonly linkage: PairLinkage,
     private readonly onMerge: OnMerge,
   ) {
@@ -46,7 +47,7 @@ class DistanceMatrix implements Mergeable {
     return nearest;
   }
 
-  merge(kept: number, gone: number, height: number): number {
+  merge(kept: number, gone: number, height: number): void {
     const { cells, alive, weights, linkage } = this;
     const keptShare = weights[kept] / (weights[kept] + weights[gone]);
     alive.splice(alive.indexOf(gone), 1);
@@ -59,7 +60,6 @@ class DistanceMatrix implements Mergeable {
     }
     weights[kept] += weights[gone];
     this.onMerge(kept, gone, height);
-    return kept;
   }
 }
 

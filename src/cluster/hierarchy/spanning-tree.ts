@@ -1,32 +1,15 @@
 import { buildKdTree } from "../kd-tree.js";
-import { indicesUpTo, type Points, squaredDistance } from "../points.js";
-import { gapBetween, gapToPoint, TreeSearch } from "../tree-search.js";
+import { indicesUpTo, type Points } from "../points.js";
+import { gapBetween, TreeSearch } from "../tree-search.js";
 import { UnionFind } from "../union-find.js";
-import { Merges } from "./dendrogram.js";
 import type { OnMerge } from "./merging.js";
 
-const LEAF_SIZE = 16;
+const LEAF_SIZE = 32;
 const MIXED = -1;
 
-/** Single linkage is the minimum spanning tree, taken by rising length. */
+/** Single linkage merges along the minimum spanning tree. Its edges come in no order. */
 export function mergeBySpanningTree(points: Points, onMerge: OnMerge): void {
-  const { firsts, seconds, heights } = new Boruvka(points).span();
-  for (const edge of ascendingOrder(heights)) onMerge(firsts[edge], seconds[edge], Math.sqrt(heights[edge]));
-}
-
-/** A radix sort of numbers that are not negative, whose bits therefore sort as they do. */
-function ascendingOrder(values: Float64Array): Int32Array {
-  const digits = new Uint16Array(values.buffer);
-  let order = indicesUpTo(values.length);
-  let spare: Int32Array = new Int32Array(values.length);
-  for (let digit = 0; digit < 4; digit++) {
-    const heads = new Int32Array(2 ** 16 + 1);
-    for (let at = 0; at < order.length; at++) heads[digits[4 * at + digit] + 1]++;
-    for (let at = 1; at < heads.length; at++) heads[at] += heads[at - 1];
-    for (let at = 0; at < order.length; at++) spare[heads[digits[4 * order[at] + digit]]++] = order[at];
-    [order, spare] = [spare, order];
-  }
-  return order;
+  new Boruvka(points).span(onMerge);
 }
 
 /** In each round, every component takes its shortest edge to another. Points are known by their place in the tree. */
@@ -40,7 +23,6 @@ class Boruvka extends TreeSearch {
   /** For each component, its point with the shortest edge so far, and that edge's length. */
   private readonly leaders: Int32Array;
   private readonly shortest: Float64Array;
-  private query = 0;
   private component = 0;
   private found = -1;
 
@@ -55,24 +37,23 @@ class Boruvka extends TreeSearch {
     this.shortest = new Float64Array(count);
   }
 
-  span(): Merges {
+  span(onMerge: OnMerge): void {
     const { components, strangers, leaders, shortest } = this;
     const { order } = this.tree;
-    const edges = new Merges(order.length);
     const sets = new UnionFind(order.length);
-    while (edges.count < order.length - 1) {
+    for (let left = order.length; left > 1; ) {
       this.markNodes();
       this.reuseStrangers();
       this.findStrangers();
       for (let component = 0; component < order.length; component++) {
         const leader = leaders[component];
         if (components[component] === component && sets.join(leader, strangers[leader])) {
-          edges.add(order[leader], order[strangers[leader]], shortest[component]);
+          onMerge(order[leader], order[strangers[leader]], Math.sqrt(shortest[component]));
+          left--;
         }
       }
       for (let place = 0; place < order.length; place++) components[place] = sets.find(place);
     }
-    return edges;
   }
 
   private markNodes(): void {
@@ -111,9 +92,8 @@ class Boruvka extends TreeSearch {
         if (strangers[place] >= 0 || distances[place] >= this.best) continue;
         if (mayBeInland && !this.hasStrangerNear(leaf, 0)) break;
         mayBeInland = false;
-        this.query = place;
         this.found = -1;
-        this.searchFrom(leaf);
+        this.searchFrom(place);
         strangers[place] = this.found;
         distances[place] = this.best;
         if (this.found >= 0) this.offer(place);
@@ -138,15 +118,14 @@ class Boruvka extends TreeSearch {
 
   protected bound(node: number): number {
     if (this.nodeComponents[node] === this.component) return Infinity;
-    const { data, dimension } = this.tree.points;
-    return gapToPoint(this.tree.boxes, node, data, this.query * dimension, dimension);
+    return this.probe.gapTo(this.tree.boxes, node);
   }
 
   protected scan(start: number, end: number): void {
-    const { components, component, query } = this;
-    const { data, dimension } = this.tree.points;
+    const { components, component, probe } = this;
+    const { data } = this.tree.points;
     for (let place = start; place < end; place++) {
-      const distance = squaredDistance(data, query * dimension, data, place * dimension, dimension);
+      const distance = probe.distanceTo(data, place);
       if (distance < this.best && components[place] !== component) {
         this.best = distance;
         this.found = place;

@@ -10,7 +10,8 @@ export interface BisectingOptions {
   k?: number;
   /** How many 2-means trials each split gets. 3 by default. */
   restarts?: number;
-  /** Finish with k-means on all points, after which the labels need no longer follow the splits. */
+  /** Finish with k-means on all points, which mends a cluster that an early cut went through. The labels then need no longer follow the splits.
+   * By default it is done for up to 100,000 points, where it costs little. */
   refine?: boolean;
   seed?: number;
 }
@@ -22,6 +23,7 @@ export interface Bisecting extends Clustering {
 
 /** A larger cluster's cut is placed by a sample of this size, which fixes it to about 1% of the spread. */
 const SAMPLE_SIZE = 4096;
+const REFINED_POINTS = 100_000;
 
 interface Part {
   members: Int32Array;
@@ -35,7 +37,7 @@ export function bisectingKMeans(points: Points, options: BisectingOptions = {}):
 
 /** Splits the cluster with the largest SSE in two, until there are k. */
 export function* bisectingKMeansSteps(points: Points, options: BisectingOptions = {}): Steps<Bisecting> {
-  const { restarts = 3, refine, seed } = options;
+  const { restarts = 3, refine = countOf(points) <= REFINED_POINTS, seed } = options;
   const k = settleK(points, options);
   checkWhole("restarts", restarts, 1);
   const random = seededRandom(seed);

@@ -1,5 +1,6 @@
 import { buildKdTree, type KdTree } from "../kd-tree.js";
-import { countOf, type Points, squaredDistance } from "../points.js";
+import { addRow, countOf, type Points } from "../points.js";
+import { Probe } from "../probe.js";
 import type { Assigner, Totals } from "./assigner.js";
 
 const LEAF_SIZE = 48;
@@ -13,6 +14,7 @@ export class FilteringAssigner implements Assigner {
   private readonly tree: KdTree;
   private readonly dimension: number;
   private readonly nodeTotals: Totals;
+  private readonly probe: Probe;
   private centres: Float64Array = new Float64Array(0);
   /** The candidates of every node on the present path, each list after its parent's. */
   private candidates = new Int32Array(0);
@@ -22,6 +24,7 @@ export class FilteringAssigner implements Assigner {
   constructor(readonly points: Points) {
     this.tree = buildKdTree(points, LEAF_SIZE);
     this.dimension = points.dimension;
+    this.probe = new Probe(points);
     this.nodeTotals = addUpNodes(this.tree);
   }
 
@@ -127,21 +130,20 @@ export class FilteringAssigner implements Assigner {
       return;
     }
     found.weights[centre] += nodeTotals.weights[node];
-    for (let axis = 0; axis < dimension; axis++) {
-      found.sums[centre * dimension + axis] += nodeTotals.sums[node * dimension + axis];
-    }
+    addRow(nodeTotals.sums, node * dimension, found.sums, centre * dimension, dimension, 1);
   }
 
   private shareLeaf(node: number, from: number, to: number): void {
-    const { candidates, centres, dimension, owners, tree } = this;
+    const { candidates, centres, dimension, owners, tree, probe } = this;
     const { data, weights } = tree.points;
     const { sums, weights: found } = this.found;
     for (let point = tree.starts[node], end = tree.ends[node]; point < end; point++) {
       const at = point * dimension;
+      probe.aim(data, point);
       let nearest = 0;
       let least = Infinity;
       for (let slot = from; slot < to; slot++) {
-        const distance = squaredDistance(data, at, centres, candidates[slot] * dimension, dimension);
+        const distance = probe.distanceTo(centres, candidates[slot]);
         if (distance < least) {
           least = distance;
           nearest = candidates[slot];
@@ -150,7 +152,7 @@ export class FilteringAssigner implements Assigner {
       if (owners) owners[tree.order[point]] = nearest;
       const weight = weights ? weights[point] : 1;
       found[nearest] += weight;
-      for (let axis = 0; axis < dimension; axis++) sums[nearest * dimension + axis] += weight * data[at + axis];
+      addRow(data, at, sums, nearest * dimension, dimension, weight);
     }
   }
 }
@@ -172,7 +174,7 @@ function addUpNodes({ points, starts, ends, rights }: KdTree): Totals {
     for (let point = starts[node]; point < ends[node]; point++) {
       const weight = points.weights ? points.weights[point] : 1;
       weights[node] += weight;
-      for (let axis = 0; axis < dimension; axis++) sums[at + axis] += weight * data[point * dimension + axis];
+      addRow(data, point * dimension, sums, at, dimension, weight);
     }
   }
   return { sums, weights };

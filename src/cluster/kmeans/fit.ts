@@ -1,12 +1,13 @@
 import { type Clustering, runToEnd, type Steps, sumOfSquaredErrors } from "../clustering.js";
 import { checkClusterCount, countDistinct } from "../duplicates.js";
+import type { StartName } from "../parameters.js";
 import { ClusterError, checkMemory, checkPoints, checkWhole, countOf, type Points } from "../points.js";
 import { seededRandom } from "../random.js";
 import type { Assigner } from "./assigner.js";
 import { FilteringAssigner } from "./filtering.js";
 import { HamerlyAssigner } from "./hamerly.js";
 import { explainedSpread, type Fit, lloyd } from "./lloyd.js";
-import { STARTS, type StartName } from "./starts.js";
+import { STARTS } from "./starts.js";
 
 export interface FitOptions {
   k?: number;

@@ -1,4 +1,4 @@
-import { countOf, type Points, pick, squaredDistance, weightOf } from "../points.js";
+import { addRow, countOf, type Points, pick, squaredDistance, weightOf } from "../points.js";
 import { sampleIndices, seededRandom } from "../random.js";
 import type { Assigner, Totals } from "./assigner.js";
 
@@ -7,13 +7,14 @@ const SKETCH_POINTS = 2048;
 const CLEAR_WIN = 1 + 1e-12;
 
 /**
- * Hamerly's bounds, for more dimensions than a kd-tree can prune. Each point remembers how far its own centre is at
- * most, and all others at least. While the first stays below the second, the point is not looked at.
+ * Hamerly's bounds, for more dimensions than a kd-tree can prune. A point knows by what margin its own centre is
+ * nearest, and is not looked at again until the centres have moved that far in all.
  */
 export class HamerlyAssigner implements Assigner {
   private readonly owners: Int32Array;
-  private readonly upper: Float64Array;
-  private readonly lower: Float64Array;
+  /** For each centre, how much of a margin its points may have lost so far; for each point, the loss that it can bear. */
+  private losses = new Float64Array(0);
+  private readonly bearable: Float64Array;
   private centres: Float64Array = new Float64Array(0);
   /** Half the distance between each pair of centres. A point nearer than that to one cannot prefer the other. */
   private halfGaps = new Float64Array(0);
@@ -23,8 +24,7 @@ export class HamerlyAssigner implements Assigner {
 
   constructor(readonly points: Points) {
     this.owners = new Int32Array(countOf(points));
-    this.upper = new Float64Array(countOf(points));
-    this.lower = new Float64Array(countOf(points));
+    this.bearable = new Float64Array(countOf(points));
   }
 
   sketch(): Points {
@@ -60,49 +60,42 @@ export class HamerlyAssigner implements Assigner {
   }
 
   private assignAfresh(k: number): void {
-    const { data, dimension } = this.points;
-    this.sums = new Float64Array(k * dimension);
+    this.sums = new Float64Array(k * this.points.dimension);
     this.weights = new Float64Array(k);
     this.sizes = new Int32Array(k);
+    this.losses = new Float64Array(k);
     for (let point = 0; point < this.owners.length; point++) {
-      const distance = Math.sqrt(squaredDistance(data, point * dimension, this.centres, 0, dimension));
-      this.owners[point] = this.findOwner(point, 0, distance);
+      this.owners[point] = this.findOwner(point, 0);
       this.count(point, 1);
     }
   }
 
   private review(moves: Float64Array): void {
-    const { owners, upper, lower, centres, halfGaps } = this;
-    const { data, dimension } = this.points;
-    const k = moves.length;
-    const overOthers = (own: number, figure: (other: number) => number) =>
-      moves.reduce((most, _, other) => (other === own ? most : Math.max(most, figure(other))), -Infinity);
-    const othersMove = moves.map((_, own) => overOthers(own, (other) => moves[other]));
-    const safeRadius = moves.map((_, own) => -overOthers(own, (other) => -halfGaps[own * k + other]));
-
-    for (let point = 0; point < owners.length; point++) {
-      const owner = owners[point];
-      upper[point] += moves[owner];
-      lower[point] -= othersMove[owner];
-      const safe = lower[point] > safeRadius[owner] ? lower[point] : safeRadius[owner];
-      if (upper[point] * CLEAR_WIN < safe) continue;
-      upper[point] = Math.sqrt(squaredDistance(data, point * dimension, centres, owner * dimension, dimension));
-      if (upper[point] * CLEAR_WIN < safe) continue;
-      const next = this.findOwner(point, owner, upper[point]);
-      if (next === owner) continue;
+    const { owners, bearable, losses } = this;
+    const [furthest, second = 0] = moves.toSorted().reverse();
+    moves.forEach((move, centre) => {
+      losses[centre] += move + (move === furthest ? second : furthest);
+    });
+    for (
+      let point = nextInDoubt(0, owners, losses, bearable);
+      point < owners.length;
+      point = nextInDoubt(point + 1, owners, losses, bearable)
+    ) {
+      const owner = this.findOwner(point, owners[point]);
+      if (owner === owners[point]) continue;
       this.count(point, -1);
-      owners[point] = next;
+      owners[point] = owner;
       this.count(point, 1);
     }
   }
 
-  /** The nearest centre, given the distance to one. It renews the point's bounds. */
-  private findOwner(point: number, known: number, knownDistance: number): number {
+  /** The nearest centre, starting from a likely one. It renews the point's margin. */
+  private findOwner(point: number, known: number): number {
     const { centres, halfGaps } = this;
     const { data, dimension } = this.points;
     const k = this.sizes.length;
     let owner = known;
-    let least = knownDistance;
+    let least = Math.sqrt(squaredDistance(data, point * dimension, centres, known * dimension, dimension));
     let next = Infinity;
     for (let centre = 0; centre < k; centre++) {
       if (centre === known) continue;
@@ -117,8 +110,7 @@ export class HamerlyAssigner implements Assigner {
         owner = centre;
       } else if (distance < next) next = distance;
     }
-    this.upper[point] = least;
-    this.lower[point] = next;
+    this.bearable[point] = (this.losses[owner] + next) / CLEAR_WIN - least;
     return owner;
   }
 
@@ -130,7 +122,12 @@ export class HamerlyAssigner implements Assigner {
     const weight = sign * weightOf(this.points, point);
     this.sizes[owner] += sign;
     this.weights[owner] += weight;
-    for (let axis = 0; axis < dimension; axis++)
-      sums[owner * dimension + axis] += weight * data[point * dimension + axis];
+    addRow(data, point * dimension, sums, owner * dimension, dimension, weight);
   }
+}
+
+function nextInDoubt(from: number, owners: Int32Array, losses: Float64Array, bearable: Float64Array): number {
+  let point = from;
+  while (point < owners.length && losses[owners[point]] < bearable[point]) point++;
+  return point;
 }

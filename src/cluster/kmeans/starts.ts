@@ -2,6 +2,7 @@ import { centroidsOf } from "../clustering.js";
 import { collapseDuplicates } from "../duplicates.js";
 import { cutByCount } from "../hierarchy/dendrogram.js";
 import { buildDendrogram } from "../hierarchy/linkage.js";
+import type { StartName } from "../parameters.js";
 import { countOf, type Points, pick, squaredDistance } from "../points.js";
 import { type Random, sampleIndices, weightedIndex } from "../random.js";
 
@@ -11,8 +12,7 @@ export const STARTS = {
   random: randomStart,
   farthest: farthestFirstStart,
   hierarchy: hierarchyStart,
-} satisfies Record<string, (points: Points, k: number, random: Random) => Float64Array>;
-export type StartName = keyof typeof STARTS;
+} satisfies Record<StartName, (points: Points, k: number, random: Random) => Float64Array>;
 
 const HIERARCHY_SAMPLE = 500;
 

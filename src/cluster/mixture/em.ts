@@ -11,6 +11,8 @@ export interface MixtureOptions extends Pick<FitOptions, "k" | "init" | "seed"> 
   maxRounds?: number;
   /** It ends when the mean log-likelihood gains less than this. 0.001 by default. */
   tolerance?: number;
+  /** Added to every variance, on top of a millionth of its column's. */
+  regularisation?: number;
 }
 
 export interface Mixture extends Clustering {
@@ -47,11 +49,11 @@ export function* gaussianMixtureSteps(points: Points, options: MixtureOptions = 
 }
 
 /** The sums of a mixture whose components are the clusters of k-means. */
-export function startMixture(points: Points, { k: wanted, init, seed }: MixtureOptions) {
+export function startMixture(points: Points, { k: wanted, init, seed, regularisation = 0 }: MixtureOptions) {
   const k = settleK(points, { seed, k: wanted ?? (typeof init === "object" ? countOf(init) : undefined) });
   checkMemory("the covariances", 8 * k * points.dimension ** 2);
   const { labels } = kmeans(points, { k, init, seed, restarts: 3 });
-  const monomials = new Monomials(points);
+  const monomials = new Monomials(points, regularisation);
   const sums = new Float64Array(k * monomials.size);
   for (let point = 0; point < labels.length; point++) {
     monomials.expand(point);

@@ -1,9 +1,9 @@
-import type { Points } from "../points.js";
+import { addRow, type Points } from "../points.js";
 import { describeColumns } from "../scaling.js";
 import { type Component, invert } from "./gaussian.js";
 
 /** Added to each variance, as a share of its column's: real signals sit on exact values. */
-const REGULARISATION = 1e-6;
+const RIDGE = 1e-6;
 /** A component this far behind the likeliest, in log density, gets none of the point. */
 const NEGLIGIBLE = -18;
 
@@ -19,7 +19,10 @@ export class Monomials {
   private readonly means: Float64Array;
   private readonly units: Float64Array;
 
-  constructor(private readonly points: Points) {
+  constructor(
+    private readonly points: Points,
+    private readonly regularisation: number,
+  ) {
     const { means, variances } = describeColumns(points);
     this.size = ((points.dimension + 1) * (points.dimension + 2)) / 2;
     this.values = new Float64Array(this.size).fill(1);
@@ -41,7 +44,7 @@ export class Monomials {
   /** Adds the point to one component's sums. */
   addTo(sums: Float64Array, component: number, weight: number): void {
     const { values, size } = this;
-    for (let at = 0, to = component * size; at < size; at++, to++) sums[to] += weight * values[at];
+    addRow(values, 0, sums, component * size, size, weight);
   }
 
   /** Writes each component's share of the point into `shares`, and gives the point's log density. */
@@ -105,7 +108,10 @@ export class Monomials {
       const mean = Array.from({ length: dimension }, (_, i) => average(1 + i));
       const covariance = mean.map((first, i) =>
         mean.map(
-          (second, j) => product(Math.max(i, j), Math.min(i, j)) - first * second + (i === j ? REGULARISATION : 0),
+          (second, j) =>
+            product(Math.max(i, j), Math.min(i, j)) -
+            first * second +
+            (i === j ? RIDGE + this.regularisation / this.units[i] ** 2 : 0),
         ),
       );
       return { weight: weight / total, mean, covariance };

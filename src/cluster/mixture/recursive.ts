@@ -3,7 +3,7 @@ import { checkMemory, checkPositive, fromRows, type Points, weightOf } from "../
 import { type MixtureOptions, startMixture, totalWeight } from "./em.js";
 import type { Component } from "./gaussian.js";
 
-export interface RecursiveMixtureOptions extends Pick<MixtureOptions, "k" | "init" | "seed"> {
+export interface RecursiveMixtureOptions extends Pick<MixtureOptions, "k" | "init" | "seed" | "regularisation"> {
   /** The number of points after which old evidence counts half. By default nothing is forgotten. */
   halfLife?: number;
 }

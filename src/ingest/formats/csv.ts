@@ -1,20 +1,15 @@
-import Papa from "papaparse";
 import { InputError } from "../../drive/input-error.js";
 import { CHANNELS, type Channel, COLUMNS, sampleOf } from "../../drive/sample.js";
+import { filledWidth, isComment, SEPARATORS, splitCells } from "./cells.js";
 import type { LineReader, Sink } from "./format.js";
 import { channelNamed, quote } from "./names.js";
 import { parseCell, parseCellAt } from "./number.js";
 
-const SEPARATORS = [",", ";", "\t", "|"];
 const REQUIRED: readonly Channel[] = ["time", "speed"];
 
 export interface Header {
   separator: string;
   names: string[];
-}
-
-function splitCells(line: string, separator: string): string[] {
-  return Papa.parse<string[]>(line, { delimiter: separator, newline: "\n" }).data[0] ?? [];
 }
 
 /** The line as a header, with the separator that makes the most sense of it. */
@@ -77,9 +72,9 @@ export class CsvReader implements LineReader {
   private readCarefully(line: string, sink: Sink, cut: boolean): void {
     const { slots, readings, header } = this;
     const cells = splitCells(line, header.separator);
-    const filled = cells.findLastIndex((cell) => cell.trim() !== "") + 1;
+    const filled = filledWidth(cells);
     const isHeaderAgain = header.names.every((name, column) => cells[column] === name);
-    if (filled === 0 || isHeaderAgain || line.startsWith("#")) return;
+    if (filled === 0 || isHeaderAgain || isComment(line)) return;
 
     const wrongWidth = filled > slots.length || (cut && cells.length < slots.length);
     let fault = wrongWidth ? `${cells.length} cells under a header of ${slots.length}` : undefined;

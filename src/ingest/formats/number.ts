@@ -3,11 +3,14 @@ import { POWERS_OF_TEN } from "../../drive/units.js";
 const [MINUS, POINT, ZERO] = ["-", ".", "0"].map((character) => character.charCodeAt(0));
 const PLACEHOLDER = /^(|-+|\?|nan|n\/?a|#n\/a|null|none|undefined|[-+]?(∞|inf|infinity))$/i;
 const DECIMAL = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
+/** Thousands are unmistakable where spaces part them, or where the other mark follows. */
+const GROUPED = /^[-+]?\d{1,3}((,\d{3})+\.\d+|(\.\d{3})+,\d+|([ ']\d{3})+([.,]\d+)?)$/;
 
 /** A cell's number: NaN for an empty cell or a placeholder, and undefined for any other text. */
 export function parseCell(cell: string): number | undefined {
   const text = cell.normalize("NFKC").replace("−", "-").trim();
   if (DECIMAL.test(text)) return Number(text.replace(",", "."));
+  if (GROUPED.test(text)) return Number(text.replace(/[ ']|[.,](?=.*[.,])/g, "").replace(",", "."));
   return PLACEHOLDER.test(text) ? Number.NaN : undefined;
 }
 

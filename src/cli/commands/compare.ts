@@ -1,0 +1,44 @@
+import type { Command } from "commander";
+import type { Feature } from "../../model/features.js";
+import { featuresOption, LOGS_HELP, openTrips, showProgress } from "../learning.js";
+import { formatTable, print, remark } from "../output.js";
+import { saveText } from "../saving.js";
+import { parseSeed } from "../values.js";
+
+interface Flags {
+  output?: string;
+  features?: Feature[];
+  seed: number;
+  json?: boolean;
+}
+
+export function addCompare(program: Command): void {
+  program
+    .command("compare")
+    .description("run every clustering method on these drives, side by side")
+    .argument("<logs...>", LOGS_HELP)
+    .option("-o, --output <page.html>", "also write a page of plots")
+    .addOption(featuresOption())
+    .option("--seed <number>", "the same seed gives the same result", parseSeed, 1)
+    .option("--json", "print one JSON object for each method")
+    .addHelpText("after", "\nExample:\n  modewatch compare my-drives/ --features speed,throttle -o methods.html")
+    .action(async (paths: string[], { output, features, seed, json }: Flags) => {
+      const { compareMethods } = await import("../../learn/compare.js");
+      const { COMPARISON_HEADER, comparisonPage, comparisonRow, recommendation } = await import(
+        "../../report/comparison-page.js"
+      );
+      const comparison = await compareMethods(await openTrips(paths), { features, seed, onProgress: showProgress });
+      const { trials, recommended } = comparison;
+      if (json) {
+        for (const trial of trials)
+          print(JSON.stringify({ ...trial, labels: undefined, recommended: trial === recommended }));
+      } else {
+        print(
+          `${formatTable([COMPARISON_HEADER, ...trials.map(comparisonRow)], [1, 2, 3, 4, 5])}\n\n${recommendation(comparison)}`,
+        );
+      }
+      if (output === undefined) return;
+      await saveText(output, comparisonPage(comparison), paths);
+      remark(`Wrote ${output}`);
+    });
+}

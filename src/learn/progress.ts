@@ -1,0 +1,11 @@
+import type { DroppedReadings } from "../drive/motion.js";
+import type { Trip } from "../drive/trip.js";
+
+export type Progress =
+  | { stage: "reading"; trip: Trip; done: number; total: number; dropped: DroppedReadings }
+  /** The rows are too many for the method, so k-means first sums them up as small weighted clusters. */
+  | { stage: "preclustering"; points: number; clusters: number }
+  | { stage: "clustering"; clusters: number; run: number; round: number }
+  | { stage: "comparing"; method: string };
+
+export type OnProgress = (progress: Progress) => void;
