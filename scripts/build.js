@@ -12,7 +12,7 @@ await Promise.all([
     ...forNode,
     entryPoints: { modewatch: "src/cli/main.ts" },
     splitting: true,
-    external: ["socket.io", "open"],
+    external: ["socket.io", "open", "mqtt", "serialport", "selfsigned"],
     // RxJS gives Node its CommonJS build, from which nothing unused can be dropped.
     alias: { rxjs: "./node_modules/rxjs/dist/esm/index.js" },
     banner: {

@@ -24,7 +24,7 @@ const ANSWERS = {
   bisecting: () => result.sse,
   gmm: () => Math.exp(-result.logLikelihood / dimension),
   agglomerative: () => sum(result.dendrogram.heights),
-  dbscan: () => sum(result.core) + result.centres.data.length / dimension,
+  dbscan: () => sum(Array.from(result.core)),
   optics: () => sum(result.reachability.filter(Number.isFinite)),
   som: () => sum(Array.from(result.bestUnits, (_, point) => toUnit(point))),
 };

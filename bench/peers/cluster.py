@@ -52,8 +52,11 @@ def fastcluster(x):
 def dbscan(x):
     import dbscan
 
-    labels, core = dbscan.DBSCAN(x, eps=options["eps"], min_samples=options["minPoints"])
-    return lambda: core.sum() + labels.max() + 1
+    from scipy.spatial import cKDTree
+
+    dbscan.DBSCAN(x, eps=options["eps"], min_samples=options["minPoints"])
+    # The package misses some core points, more so in many dimensions, so SciPy counts them.
+    return lambda: (cKDTree(x).query(x, k=[options["minPoints"]], workers=-1)[0] <= options["eps"]).sum()
 
 
 job = globals()[sys.argv[4].replace("-", "_")]

@@ -5,7 +5,9 @@ const EPS_OF_DIMENSION = { 2: 0.05, 4: 0.4, 16: 3.5 };
 
 for (const kind of [2, 4, 16, "driving with ties"]) {
   for (const { target, ...job } of JOBS.filter(({ kind: own }) => own === undefined)) {
-    const count = job.count / (kind === 16 ? 10 : 1) / (job.name === "OPTICS" ? 2 : 1);
+    // mlpack's spanning tree crashes on repeated points.
+    if (job.peerName === "mlpack" && kind === "driving with ties") continue;
+    const count = job.name === "OPTICS" ? 5000 : kind === 16 ? Math.max(1e4, job.count / 10) : job.count;
     const eps = job.options.eps && (EPS_OF_DIMENSION[kind] ?? job.options.eps);
     race({ ...job, kind, count: kind === 16 && job.name === "DBSCAN" ? 2e4 : count, options: { ...job.options, eps } });
   }

@@ -14,7 +14,7 @@ export class Coverage {
   add({ motion, level, unfamiliar }: Assessment): void {
     this.seconds += motion.elapsed;
     if (level === "no-data") this.withoutData += motion.elapsed;
-    else if (motion.lateral === undefined) this.withoutBends += motion.elapsed;
+    if (motion.lateral === undefined) this.withoutBends += motion.elapsed;
     if (unfamiliar) this.unfamiliar += motion.elapsed;
   }
 

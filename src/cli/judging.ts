@@ -7,21 +7,21 @@ import { prepare, type Setup } from "../classify/setup.js";
 import { startTrip } from "../classify/step.js";
 import { LIMIT_PRESETS } from "../drive/limits.js";
 import { droppedReadings } from "../drive/motion.js";
+import type { Sample } from "../drive/sample.js";
 import type { Trip } from "../drive/trip.js";
 import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
 import { remark } from "./output.js";
+import { type ReadingFlags, withReadingFlags } from "./reading.js";
 import { numberIn } from "./values.js";
 
 /** The flags of every command that judges driving. */
-export interface JudgingFlags {
+export interface JudgingFlags extends ReadingFlags {
   model?: string;
   limits: keyof typeof LIMIT_PRESETS;
   topSpeed?: number;
   units: SpeedUnit;
   modesOnly?: boolean;
 }
-
-export const LOG_HELP = "a CSV or JSON Lines log, or - for standard input";
 
 export function unitsOption(): Option {
   return new Option("--units <unit>", "the unit of speeds that you give and read")
@@ -30,7 +30,7 @@ export function unitsOption(): Option {
 }
 
 export function withJudgingFlags(command: Command): Command {
-  return command
+  return withReadingFlags(command)
     .option("--model <file>", "a model made by learn (default: the built-in one)")
     .addOption(
       new Option("--limits <preset>", "how much grip is safe to use")
@@ -53,9 +53,13 @@ export async function setupFrom({ model: path, limits, topSpeed, units, modesOnl
 
 /** A trip through the pipeline. At its end, the user is told what could not be judged. */
 export function judgeTrip(trip: Trip, setup: Setup): Observable<Assessment | Alert> {
+  return judge(trip.id, samplesOf(trip), setup);
+}
+
+export function judge(id: string, samples: Observable<Sample>, setup: Setup): Observable<Assessment | Alert> {
   const state = startTrip();
   const coverage = new Coverage();
-  return samplesOf(trip).pipe(
+  return samples.pipe(
     classify(setup, state),
     tap({
       next(event) {
@@ -63,7 +67,7 @@ export function judgeTrip(trip: Trip, setup: Setup): Observable<Assessment | Ale
       },
       complete() {
         for (const text of [...remarksOnDropped(droppedReadings(state.motion)), ...coverage.remarks()]) {
-          remark(`${trip.id}: ${text}`);
+          remark(`${id}: ${text}`);
         }
       },
     }),

@@ -1,23 +1,15 @@
 import { Option } from "commander";
 import { remarksOnDropped } from "../classify/coverage.js";
-import type { Trip } from "../drive/trip.js";
-import { findLogs, openLog } from "../ingest/open-log.js";
 import type { Progress } from "../learn/progress.js";
 import { DEFAULT_FEATURES, FEATURES } from "../model/features.js";
 import { progress, remark } from "./output.js";
 import { listOf } from "./values.js";
-
-export const LOGS_HELP = "logs, folders of logs, or - for standard input";
 
 export function featuresOption(): Option {
   return new Option(
     "--features <list>",
     `what to cluster, of ${FEATURES.join(", ")} (default: ${DEFAULT_FEATURES})`,
   ).argParser(listOf(FEATURES));
-}
-
-export async function openTrips(paths: readonly string[]): Promise<Trip[]> {
-  return (await findLogs(paths)).map((path) => openLog(path, { onRemark: remark }));
 }
 
 export function showProgress(event: Progress): void {

@@ -28,7 +28,8 @@ export async function printInStep(text: string): Promise<void> {
 }
 
 /** Aligns columns: those in `numeric` to the right. */
-export function formatTable(rows: readonly (readonly string[])[], numeric: readonly number[]): string {
+export function formatTable(given: readonly (readonly string[])[], numeric: readonly number[]): string {
+  const rows = given.map((row) => row.map((cell) => cell.replace(/\p{Cc}/gu, " ")));
   const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
   const pad = (cell: string, column: number) =>
     numeric.includes(column) ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
@@ -40,10 +41,4 @@ export function describeAlert({ raisedAt, clearedAt, level, kind, cause, mode, a
   const why = cause === "mode" ? `mode: ${mode}` : `over the limit, in ${mode}`;
   const cells = [clockTime(raisedAt, 1).padStart(9), level.padEnd(7), kind.padEnd(12), lasted.padStart(7)];
   return `${cells.join("  ")}  ${advice.padEnd(24)}  (${why})`;
-}
-
-/** A CSV cell that a spreadsheet shows as text, even if it looks like a formula. */
-export function csvText(text: string): string {
-  const inert = /^\s*[=+\-@]/.test(text) ? `'${text}` : text;
-  return /[",;]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
 }

@@ -5,6 +5,7 @@ import { addClassify } from "./commands/classify.js";
 import { addCluster } from "./commands/cluster.js";
 import { addCompare } from "./commands/compare.js";
 import { addDemo } from "./commands/demo.js";
+import { addInspect } from "./commands/inspect.js";
 import { addLearn } from "./commands/learn.js";
 import { addMonitor } from "./commands/monitor.js";
 import { addReplay } from "./commands/replay.js";
@@ -13,6 +14,7 @@ import { remark } from "./output.js";
 
 const COMMANDS = [
   addDemo,
+  addInspect,
   addLearn,
   addClassify,
   addAlerts,

@@ -36,8 +36,8 @@ export function silenceLimit(interval: number): number {
 }
 
 /** Follows a source's usual interval. One long gap moves it little; a lasting slowdown is soon followed. */
-export function followInterval(usual: number, latest: number): number {
-  return usual + 0.2 * (Math.min(latest, silenceLimit(usual), 2 * SLOWEST_INTERVAL) - usual);
+export function followInterval(usual: number, latest: number, pace = 0.2): number {
+  return usual + pace * (Math.min(latest, silenceLimit(usual), 2 * SLOWEST_INTERVAL) - usual);
 }
 
 export function tick(clock: Clock, timestamp: number): Tick {
@@ -56,7 +56,8 @@ function advance(clock: Clock, time: number): Tick {
   const elapsed = time - clock.now;
   const gap = elapsed > silenceLimit(clock.interval);
   if (elapsed > 0) {
-    clock.interval = followInterval(clock.interval, elapsed);
+    // Loggers write in bursts, and it is the pause between bursts that must not pass for a gap.
+    clock.interval = followInterval(clock.interval, elapsed, elapsed > clock.interval ? 0.5 : 0.04);
     clock.beforeGap = gap ? clock.now : undefined;
   }
   clock.setBackTo = undefined;

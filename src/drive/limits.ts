@@ -29,17 +29,19 @@ export const LIMIT_PRESETS = {
 /** Where ordinary driving ends and caution begins. It does not fall with the limits, so they add no cautions. */
 export const BRISK: Loads = { cornering: 3.3, braking: 3.5, accelerating: 3.2 };
 
-/** Below this many km/h a tight turn is parking. */
-const SLOWEST_BEND = 20;
+/** Below this many km/h a tight turn is parking, a surge is pulling away, and braking counts for a little less. */
+const SLOWEST_JUDGED = 20;
+const SLOW_BRAKING_SHARE = 0.85;
 /** An axis that is this close to its own limit answers for the combined grip, even where the other one is higher. */
 const SHARED_BLAME = 0.85;
 
 /** The grip in use along each axis, from km/h and m/s². What is not known loads nothing. */
 export function loadsOf(speed: number, lateral = 0, longitudinal = 0): Loads {
+  const isSlow = speed < SLOWEST_JUDGED;
   return {
-    cornering: speed < SLOWEST_BEND ? 0 : Math.abs(lateral),
-    braking: Math.max(0, -longitudinal),
-    accelerating: Math.max(0, longitudinal),
+    cornering: isSlow ? 0 : Math.abs(lateral),
+    braking: Math.max(0, -longitudinal) * (isSlow ? SLOW_BRAKING_SHARE : 1),
+    accelerating: isSlow ? 0 : Math.max(0, longitudinal),
   };
 }
 

@@ -8,3 +8,17 @@ export function headerLine(channels: readonly Channel[]): string {
 export function sampleLine(sample: Sample, channels: readonly Channel[]): string {
   return `${channels.map((channel) => sample[channel] ?? "").join(",")}\n`;
 }
+
+const FORMULA = /^'*\s*[=+\-@]/;
+
+/** A CSV cell, on one line, that a spreadsheet shows as text even if it looks like a formula. */
+export function csvText(text: string): string {
+  const line = text.replace(/\p{Cc}/gu, " ");
+  const inert = FORMULA.test(line) ? `'${line}` : line;
+  return /[",;]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
+}
+
+/** Undoes what `csvText` adds, in a cell whose quotes are already off. */
+export function fromCsvText(cell: string): string {
+  return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
+}

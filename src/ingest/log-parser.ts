@@ -1,13 +1,36 @@
 import { InputError } from "../drive/input-error.js";
-import { COLUMNS, type Sample } from "../drive/sample.js";
-import { asHeader, CsvReader, faultOf, type Header, merit } from "./formats/csv.js";
-import type { LineReader, Sink } from "./formats/format.js";
-import { jsonLinesReader } from "./formats/json-lines.js";
+import type { Sample } from "../drive/sample.js";
+import type { TripFacts } from "../drive/trip.js";
+import { canFormat, isCan } from "./formats/can/can.js";
+import type { Dbc } from "./formats/can/dbc.js";
+import { type Context, type Format, FormatError, type LineReader } from "./formats/format.js";
+import { isJsonLines, jsonLinesFormat } from "./formats/json-lines.js";
+import { tableFormat } from "./formats/table/table.js";
+import { isVbo, vboFormat } from "./formats/vbo.js";
+import { Chooser } from "./lexicon/chooser.js";
+import type { Mapping } from "./lexicon/mapping.js";
 import { LineSplitter } from "./lines.js";
 
+/** Each format with its sign. The first whose sign shows is the one; a table has none, and so comes last. */
+const FORMATS: readonly (readonly [(head: readonly string[]) => boolean, Format])[] = [
+  [isCan, canFormat],
+  [isVbo, vboFormat],
+  [isJsonLines, jsonLinesFormat],
+  [() => true, tableFormat],
+];
+
 const LONGEST_LINE = 2 ** 20;
-/** The header must come within this many lines. */
-const LONGEST_PREAMBLE = 200;
+/** The data must begin within this many lines and characters. Only a VBO's sections need more than a few. */
+const LONGEST_PREAMBLE = { lines: 150, vboLines: 5000, characters: 2 ** 22 };
+
+export interface ParseOptions {
+  mappings?: readonly Mapping[];
+  dbc?: Dbc;
+  /** The CAN bus to listen to. By default each message is taken from the first bus that has it. */
+  bus?: string;
+  /** Hears of whatever was odd about the log but did not stop the reading. */
+  onRemark?: (remark: string) => void;
+}
 
 export interface SkippedRows {
   count: number;
@@ -17,91 +40,115 @@ export interface SkippedRows {
 
 /** Turns a log's bytes into samples: append bytes, take samples. It does no I/O, and tells the format by content. */
 export class LogParser {
+  readonly facts: TripFacts = {};
+  readonly chooser: Chooser;
+  reader: LineReader | undefined;
   skipped: SkippedRows | undefined;
+  private readonly context: Context;
   private readonly lines = new LineSplitter();
+  private head: string[] = [];
   private lineNumber = 0;
-  private reader: LineReader | undefined;
-  private likeliestHeader: { header: Header; line: number } | undefined;
   private rows = 0;
   private hasSpeed = false;
   private batch: Sample[] = [];
 
-  private readonly sink: Sink = {
-    sample: (sample) => {
-      this.rows++;
-      this.hasSpeed ||= sample.speed !== undefined;
-      this.batch.push(sample);
-    },
-    skip: (reason) => {
-      this.skipped ??= { count: 0, firstLine: this.lineNumber, firstReason: reason };
-      this.skipped.count++;
-    },
-  };
-
-  /** `source` names the log in errors. */
-  constructor(private readonly source: string) {}
+  /** `source` names the log in errors and remarks. */
+  constructor(
+    private readonly source: string,
+    { mappings = [], dbc, bus, onRemark }: ParseOptions = {},
+  ) {
+    const remark = (text: string) => onRemark?.(`${source}: ${text}`);
+    this.chooser = new Chooser(mappings, remark);
+    this.context = {
+      chooser: this.chooser,
+      facts: this.facts,
+      dbc,
+      bus,
+      remark,
+      sample: (sample) => {
+        this.rows++;
+        this.hasSpeed ||= sample.speed !== undefined;
+        this.batch.push(sample);
+      },
+      skip: (reason) => {
+        this.skipped ??= { count: 0, firstLine: this.lineNumber, firstReason: reason };
+        this.skipped.count++;
+      },
+    };
+  }
 
   push(bytes: Uint8Array): Sample[] {
-    this.batch = [];
-    for (const line of this.lines.push(bytes)) this.readLine(line, false);
-    if (this.lines.pendingLength > LONGEST_LINE) throw this.tooLong(this.lineNumber + 1);
-    return this.batch;
+    return this.collect(() => {
+      const lines = this.lines.push(bytes);
+      for (let at = 0; at < lines.length; at++) this.readLine(lines[at], false);
+      if (this.lines.pendingLength > LONGEST_LINE) throw tooLong(this.lineNumber + 1);
+    });
   }
 
-  /** Gives the last sample, if any is left, and refuses a log that held nothing to judge. */
+  /** Gives the last samples, and refuses a log that held nothing to judge. */
   end(): Sample[] {
+    return this.collect(() => {
+      this.readLine(this.lines.end(), true);
+      const { skipped } = this;
+      if (skipped && skipped.count > Math.max(this.rows, this.lineNumber / 2 - 2)) {
+        throw new FormatError(`${skipped.firstReason}; ${skipped.count} rows are unreadable`, skipped.firstLine);
+      }
+      this.lineNumber = 0;
+      this.reader?.end?.();
+      if (this.rows === 0) throw new FormatError("there are no rows of data");
+      if (!this.hasSpeed) throw new FormatError("no row has a speed");
+      for (const text of this.chooser.remarksOnDoubts()) this.context.remark(text);
+      if (!skipped) return;
+      const { count, firstLine, firstReason } = skipped;
+      this.context.remark(
+        `skipped ${count} bad ${count === 1 ? "row" : "rows"}, first at line ${firstLine}: ${firstReason}`,
+      );
+    });
+  }
+
+  private collect(work: () => void): Sample[] {
     this.batch = [];
-    this.readLine(this.lines.end(), true);
-    const { skipped, rows } = this;
-    if (!this.reader) throw this.noHeader();
-    if (skipped && skipped.count > rows) {
-      const share = `${skipped.count} of ${skipped.count + rows} rows are unreadable`;
-      throw this.error(`${skipped.firstReason}; ${share}`, skipped.firstLine);
+    try {
+      work();
+    } catch (error) {
+      if (!(error instanceof FormatError)) throw error;
+      const line = error.line ?? this.lineNumber;
+      throw new InputError(`${this.source}${line > 0 ? `:${line}` : ""}: ${error.message}`);
     }
-    if (rows === 0) throw this.error("there are no rows under the header");
-    if (!this.hasSpeed) throw this.error(`no row has a speed (${COLUMNS.speed})`);
     return this.batch;
   }
 
-  private readLine(line: string, cut: boolean): void {
+  private readLine(line: string, isLast: boolean): void {
     this.lineNumber++;
-    if (line.length > LONGEST_LINE) throw this.tooLong(this.lineNumber);
-    if (this.reader) this.reader.read(line, this.sink, cut);
-    else if (line.trim() !== "") this.findFormat(line, cut);
+    if (line.length > LONGEST_LINE) throw tooLong(this.lineNumber);
+    if (this.reader) this.reader.read(line, isLast);
+    else this.findFormat(line, isLast);
   }
 
-  private findFormat(line: string, cut: boolean): void {
-    if (line.includes("\0")) throw this.error("this is not UTF-8 text. A log is CSV or JSON Lines");
-    if (line.trimStart().startsWith("{")) {
-      this.reader = jsonLinesReader;
-      this.reader.read(line, this.sink, cut);
-      return;
+  private findFormat(line: string, isLast: boolean): void {
+    const { head } = this;
+    if (line.includes("\0")) throw new FormatError("this is not UTF-8 text. Export the log as CSV in UTF-8", 0);
+    head.push(line);
+    const [, format] = FORMATS.find(([shows]) => shows(head)) as (typeof FORMATS)[number];
+    const isFull =
+      head.length >= (format === vboFormat ? LONGEST_PREAMBLE.vboLines : LONGEST_PREAMBLE.lines) ||
+      head.reduce((sum, { length }) => sum + length, 0) > LONGEST_PREAMBLE.characters;
+    const found = format(head, this.context, isLast || isFull);
+    if (!found) {
+      if (!isLast && !isFull) return;
+      const isBlank = head.every((own) => own.trim() === "");
+      throw new FormatError(
+        isBlank ? "it is empty" : "no table with a time and a speed, nor any other known log, starts here",
+        isBlank ? 0 : 1,
+      );
     }
-    const header = asHeader(line);
-    if (!faultOf(header)) {
-      try {
-        this.reader = new CsvReader(header);
-      } catch (error) {
-        throw this.error((error as Error).message, this.lineNumber);
-      }
-      return;
-    }
-    if (!this.likeliestHeader || merit(header) > merit(this.likeliestHeader.header)) {
-      this.likeliestHeader = { header, line: this.lineNumber };
-    }
-    if (this.lineNumber >= LONGEST_PREAMBLE) throw this.noHeader();
+    this.reader = found.reader;
+    this.head = [];
+    this.lineNumber = found.from;
+    for (let at = found.from; at < head.length; at++) this.readLine(head[at], isLast && at === head.length - 1);
   }
+}
 
-  private noHeader(): InputError {
-    const likeliest = this.likeliestHeader;
-    return likeliest ? this.error(faultOf(likeliest.header) as string, likeliest.line) : this.error("it is empty");
-  }
-
-  private tooLong(line: number): InputError {
-    return this.error("this line is longer than 1 MB, so this is no log", line);
-  }
-
-  private error(cause: string, line?: number): InputError {
-    return new InputError(`${this.source}${line === undefined ? "" : `:${line}`}: ${cause}`);
-  }
+function tooLong(line: number): FormatError {
+  return new FormatError("this line is longer than 1 MB, so this is no log", line);
 }

@@ -1,67 +1,74 @@
-import { createReadStream } from "node:fs";
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { explainPath, InputError } from "../drive/input-error.js";
 import type { Trip } from "../drive/trip.js";
-import { LogParser } from "./log-parser.js";
+import { bytesAt, nameOf, STANDARD_INPUT, textAt, unpacked } from "./bytes.js";
+import { type Dbc, parseDbc } from "./formats/can/dbc.js";
+import { LogParser, type ParseOptions } from "./log-parser.js";
 
-export const STANDARD_INPUT = "-";
-const LOG_FILE = /^[^.].*\.(csv|tsv|jsonl|ndjson)$/i;
+const LOG_FILE = /^[^.].*\.(csv|tsv|jsonl|ndjson|json|vbo|log|asc|txt)(\.gz)?$/i;
+/** Folders of logs also hold models, labels and notes with these endings. */
+const MAY_BE_OTHER = /\.(json|txt|log)$/i;
+const LARGEST_DBC_MB = 30;
 
-export interface OpenOptions {
-  /** Hears of whatever was odd about the log but did not stop the reading. */
-  onRemark?: (remark: string) => void;
+export interface Log extends Trip {
+  /** What has been found out so far: the format, the sources chosen, the rows skipped. */
+  parser: LogParser;
 }
 
-/** A log file, or standard input for "-", as a trip. Nothing is read until its batches are pulled. */
-export function openLog(path: string, options: OpenOptions = {}): Trip {
-  if (path === STANDARD_INPUT) return readLog("standard input", () => process.stdin, options);
-  return readLog(path, () => createReadStream(path), options);
+/** A log file, or standard input for "-", as a trip. Nothing is read until its batches are pulled, which can be done once. */
+export function openLog(path: string, options: ParseOptions = {}): Log {
+  return readLog(nameOf(path), () => bytesAt(path), options);
 }
 
 /** Any stream of a log's bytes, as a trip. */
-export function readLog(id: string, open: () => AsyncIterable<Uint8Array>, { onRemark }: OpenOptions = {}): Trip {
+export function readLog(
+  id: string,
+  open: () => AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  options: ParseOptions = {},
+): Log {
+  const parser = new LogParser(id, options);
   async function* batches() {
-    const parser = new LogParser(id);
-    try {
-      for await (const bytes of open()) yield parser.push(bytes);
-    } catch (error) {
-      throw explainPath(id, error);
-    }
+    for await (const bytes of unpacked(id, open())) yield parser.push(bytes);
     yield parser.end();
-    if (!parser.skipped) return;
-    const { count, firstLine, firstReason } = parser.skipped;
-    onRemark?.(
-      `${id}: skipped ${count} bad ${count === 1 ? "row" : "rows"}, first at line ${firstLine}: ${firstReason}`,
-    );
   }
-  return { id, batches: { [Symbol.asyncIterator]: batches } };
+  return { id, facts: parser.facts, parser, batches: batches() };
+}
+
+export async function loadDbc(path: string): Promise<Dbc> {
+  return parseDbc(await textAt(path, LARGEST_DBC_MB), path);
 }
 
 /** Replaces each folder by the logs in it and below it, in a fixed order. */
 export async function findLogs(paths: readonly string[]): Promise<string[]> {
-  return [...new Set((await Promise.all(paths.map(logsAt))).flat())];
+  const logs: string[] = [];
+  for (const path of paths) logs.push(...(await logsAt(path)));
+  return [...new Set(logs)];
 }
 
 async function logsAt(path: string): Promise<string[]> {
   try {
     if (path === STANDARD_INPUT || !(await stat(path)).isDirectory()) return [path];
     const entries = await readdir(path, { recursive: true, withFileTypes: true });
-    const logs = entries.filter((entry) => !entry.isDirectory() && LOG_FILE.test(entry.name));
-    if (logs.length === 0) throw new InputError(`${path}: this folder holds no .csv or .jsonl log`);
-    return logs.map((entry) => join(entry.parentPath, entry.name)).sort();
+    const logs: string[] = [];
+    for (const entry of entries.filter((own) => !own.isDirectory() && LOG_FILE.test(own.name))) {
+      const file = join(entry.parentPath, entry.name);
+      if (!MAY_BE_OTHER.test(file) || (await isLog(file))) logs.push(file);
+    }
+    if (logs.length === 0) throw new InputError(`${path}: this folder holds no log`);
+    return logs.sort();
   } catch (error) {
     throw explainPath(path, error);
   }
 }
 
-/** Whether a file is there and holds samples. */
+/** Whether a file is there and holds samples, or CAN frames. */
 export async function isLog(path: string): Promise<boolean> {
   try {
     if (!(await stat(path)).isFile()) return false;
     for await (const batch of openLog(path).batches) if (batch.length > 0) return true;
-  } catch {
-    // Absent or unreadable, it is no log.
+    return false;
+  } catch (error) {
+    return (error as Error).message.includes("CAN frames");
   }
-  return false;
 }

@@ -17,7 +17,7 @@ export interface Driving {
   hasDefaultFeatures: boolean;
 }
 
-const LEAST_SECONDS = 10;
+const LEAST_SECONDS = 3;
 
 export async function gatherDriving(
   trips: readonly Trip[],

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { finishedAlerts } from "../../classify/pipeline.js";
-import { openLog } from "../../ingest/open-log.js";
-import { type JudgingFlags, judgeTrip, LOG_HELP, setupFrom, withJudgingFlags } from "../judging.js";
-import { describeAlert, print, remark } from "../output.js";
+import { type JudgingFlags, judgeTrip, setupFrom, withJudgingFlags } from "../judging.js";
+import { describeAlert, print } from "../output.js";
+import { LOG_HELP, openTrip } from "../reading.js";
 
 export function addAlerts(program: Command): void {
   withJudgingFlags(program.command("alerts"))
@@ -14,7 +14,7 @@ export function addAlerts(program: Command): void {
     .action(async (path: string, flags: JudgingFlags & { json?: boolean }) => {
       const setup = await setupFrom(flags);
       const counts = { unsafe: 0, caution: 0 };
-      await judgeTrip(openLog(path, { onRemark: remark }), setup)
+      await judgeTrip(await openTrip(path, flags), setup)
         .pipe(finishedAlerts())
         .forEach((alert) => {
           counts[alert.level]++;

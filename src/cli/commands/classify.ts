@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { type Assessment, isAssessment } from "../../classify/assessment.js";
+import { csvText } from "../../drive/native-log.js";
 import { roundTo } from "../../drive/units.js";
-import { openLog } from "../../ingest/open-log.js";
 import type { Model } from "../../model/model.js";
-import { type JudgingFlags, judgeTrip, LOG_HELP, setupFrom, withJudgingFlags } from "../judging.js";
-import { csvText, printInStep, remark } from "../output.js";
+import { type JudgingFlags, judgeTrip, setupFrom, withJudgingFlags } from "../judging.js";
+import { printInStep } from "../output.js";
+import { LOG_HELP, openTrip } from "../reading.js";
 
 const HEADER = "time_s,mode,level,membership,unfamiliar,bends_watched_by,speed_kmh,lateral_mps2,longitudinal_mps2\n";
 
@@ -15,7 +16,7 @@ export function addClassify(program: Command): void {
     .addHelpText("after", "\nExample:\n  modewatch classify drive.csv --model my-car.json > modes.csv")
     .action(async (path: string, flags: JudgingFlags) => {
       const setup = await setupFrom(flags);
-      const trip = openLog(path, { onRemark: remark });
+      const trip = await openTrip(path, flags);
       const formatRow = rowFormatter(setup.model);
       let header = HEADER;
       let rows = "";

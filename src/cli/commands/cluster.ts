@@ -4,7 +4,7 @@ import { START_NAMES } from "../../cluster/parameters.js";
 import { ClusterError, countOf, toRows } from "../../cluster/points.js";
 import { SCALINGS, type Scaling } from "../../cluster/scaling.js";
 import { InputError } from "../../drive/input-error.js";
-import { quote } from "../../ingest/formats/names.js";
+import { quote } from "../../ingest/quote.js";
 import { percent } from "../../ui/words.js";
 import { type MethodFlags, methodFrom, withMethodFlags } from "../method-flags.js";
 import { formatTable, print, remark } from "../output.js";
@@ -72,7 +72,7 @@ function summarise({ labels, centres, sse }: Clustering, names: readonly string[
   for (const label of labels) sizes[label + 1]++;
   const figure = (value: number) => `${Number(value.toPrecision(5))}`;
   const rows = toRows(centres).map((centre, label) => [`${label}`, `${sizes[label + 1]}`, ...centre.map(figure)]);
-  const header = ["Cluster", "Points", ...names.map((name) => name.replace(/\p{Cc}/gu, " "))];
+  const header = ["Cluster", "Points", ...names];
   const table = formatTable(
     [header, ...rows.slice(0, SHOWN_CLUSTERS)],
     header.map((_, column) => column),

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
 import type { Feature } from "../../model/features.js";
-import { featuresOption, LOGS_HELP, openTrips, showProgress } from "../learning.js";
+import { featuresOption, showProgress } from "../learning.js";
 import { formatTable, print, remark } from "../output.js";
+import { LOGS_HELP, openTrips, type ReadingFlags, withReadingFlags } from "../reading.js";
 import { saveText } from "../saving.js";
 import { parseSeed } from "../values.js";
 
-interface Flags {
+interface Flags extends ReadingFlags {
   output?: string;
   features?: Feature[];
   seed: number;
@@ -13,8 +14,7 @@ interface Flags {
 }
 
 export function addCompare(program: Command): void {
-  program
-    .command("compare")
+  withReadingFlags(program.command("compare"))
     .description("run every clustering method on these drives, side by side")
     .argument("<logs...>", LOGS_HELP)
     .option("-o, --output <page.html>", "also write a page of plots")
@@ -22,12 +22,17 @@ export function addCompare(program: Command): void {
     .option("--seed <number>", "the same seed gives the same result", parseSeed, 1)
     .option("--json", "print one JSON object for each method")
     .addHelpText("after", "\nExample:\n  modewatch compare my-drives/ --features speed,throttle -o methods.html")
-    .action(async (paths: string[], { output, features, seed, json }: Flags) => {
+    .action(async (paths: string[], flags: Flags) => {
+      const { output, features, seed, json } = flags;
       const { compareMethods } = await import("../../learn/compare.js");
       const { COMPARISON_HEADER, comparisonPage, comparisonRow, recommendation } = await import(
         "../../report/comparison-page.js"
       );
-      const comparison = await compareMethods(await openTrips(paths), { features, seed, onProgress: showProgress });
+      const comparison = await compareMethods(await openTrips(paths, flags), {
+        features,
+        seed,
+        onProgress: showProgress,
+      });
       const { trials, recommended } = comparison;
       if (json) {
         for (const trial of trials)

@@ -4,11 +4,12 @@ import { prepare } from "../../classify/setup.js";
 import type { SpeedUnit } from "../../drive/units.js";
 import { openLog } from "../../ingest/open-log.js";
 import { unitsOption } from "../judging.js";
-import { openTrips, showProgress } from "../learning.js";
+import { showProgress } from "../learning.js";
 import { modeTable } from "../mode-table.js";
 import { print } from "../output.js";
 import { RECORDINGS_FOLDER } from "../package-paths.js";
 import { play } from "../playing.js";
+import { openTrips } from "../reading.js";
 import { type ServingFlags, serveDashboard, withServingFlags } from "../serving.js";
 
 export function addDemo(program: Command): void {
@@ -17,7 +18,7 @@ export function addDemo(program: Command): void {
     .addOption(unitsOption())
     .action(async (flags: ServingFlags & { units: SpeedUnit }) => {
       const { learn } = await import("../learner.js");
-      const model = await learn(await openTrips([RECORDINGS_FOLDER]), { onProgress: showProgress });
+      const model = await learn(await openTrips([RECORDINGS_FOLDER], {}), { onProgress: showProgress });
       print(`${modeTable(model, flags.units)}\n`);
       const setup = prepare({ model, units: flags.units });
       const dashboard = await serveDashboard(flags, setup.units);

@@ -4,14 +4,15 @@ import type { SpeedUnit } from "../../drive/units.js";
 import type { Feature } from "../../model/features.js";
 import { MOST_MODES } from "../../model/model.js";
 import { unitsOption } from "../judging.js";
-import { featuresOption, LOGS_HELP, openTrips, showProgress } from "../learning.js";
+import { featuresOption, showProgress } from "../learning.js";
 import { ALL_PARAMETERS, type MethodFlags, methodFrom, withMethodFlags } from "../method-flags.js";
 import { modeTable } from "../mode-table.js";
 import { print, remark } from "../output.js";
+import { LOGS_HELP, openTrips, type ReadingFlags, withReadingFlags } from "../reading.js";
 import { refuseToReplace } from "../saving.js";
 import { numberIn, wholeNumberIn } from "../values.js";
 
-interface Flags extends MethodFlags {
+interface Flags extends MethodFlags, ReadingFlags {
   output?: string;
   update?: string;
   features?: Feature[];
@@ -44,7 +45,7 @@ export function addLearn(program: Command): void {
     .addOption(featuresOption())
     .addOption(unitsOption())
     .option("-k <number>", "how many modes to make (default: chosen from the drives)", wholeNumberIn(1, MOST_MODES));
-  withMethodFlags(command).addHelpText("after", EXAMPLES).action(run);
+  withMethodFlags(withReadingFlags(command)).addHelpText("after", EXAMPLES).action(run);
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
@@ -54,7 +55,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   await refuseToReplace(output, paths);
   const { learn, updateModel, loadModel, saveModel } = await import("../learner.js");
   const before = update === undefined ? undefined : await loadModel(update);
-  const trips = await openTrips(paths);
+  const trips = await openTrips(paths, flags);
   const model = before
     ? await updateModel(before, trips, { halfLife, onProgress: showProgress })
     : await learn(trips, { ...methodFrom(flags), features, onProgress: showProgress });

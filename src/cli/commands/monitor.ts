@@ -1,72 +1,92 @@
+import { join } from "node:path";
 import type { Command } from "commander";
+import { fromEvent, merge, takeUntil, tap } from "rxjs";
 import { InputError } from "../../drive/input-error.js";
-import { openLog, STANDARD_INPUT } from "../../ingest/open-log.js";
+import { parseBrokerAddress } from "../../ingest/links/address.js";
 import type { Model } from "../../model/model.js";
 import { Recorder } from "../../monitor/recorder.js";
+import { openSource } from "../../monitor/source.js";
 import { watchdog } from "../../monitor/watchdog.js";
-import { type JudgingFlags, judgeTrip, setupFrom, withJudgingFlags } from "../judging.js";
+import { type JudgingFlags, judge, setupFrom, withJudgingFlags } from "../judging.js";
 import { describeAlert, print, remark } from "../output.js";
+import { parseOptionsFrom } from "../reading.js";
 import { type ServingFlags, serveDashboard, withServingFlags } from "../serving.js";
+import { USER_FOLDER } from "../user-folder.js";
+import { wholeNumberIn } from "../values.js";
 
 interface Flags extends JudgingFlags, ServingFlags {
   json?: boolean;
-  record?: string;
+  record?: string | false;
+  driver?: string;
+  vehicle?: string;
+  publish?: string;
+  baud?: number;
   adapt?: boolean;
 }
 
+const DRIVES_FOLDER = join(USER_FOLDER, "drives");
+const SOURCES = `
+Sources:
+  -                        a log in any known format on standard input, as it arrives
+  elm327:DEVICE            an ELM327 dongle on a serial port, by USB or Bluetooth
+  elm327://HOST:PORT       an ELM327 dongle on Wi-Fi
+  mqtt://HOST:PORT/TOPIC   JSON samples from a broker
+  push                     "sample" events from a socket.io client
+
+Examples:
+  modewatch monitor elm327:/dev/rfcomm0 --driver Ana
+  candump -L can0 | modewatch monitor - --dbc car.dbc`;
+
 export function addMonitor(program: Command): void {
   withServingFlags(withJudgingFlags(program.command("monitor")))
-    .description("watch a live source, warn on the dashboard, and print the alerts")
-    .argument("<source>", "- for a log on standard input, as it arrives")
+    .description("watch a live source, record it, warn on the dashboard, and print the alerts")
+    .argument("<source>", "where the samples come from; see below")
     .option("--json", "print each alert as JSON, when it is raised and again when it is cleared")
-    .option("--record <folder>", "save the drive in this folder")
+    .option("--record <folder>", `where to save the drive (default: ${DRIVES_FOLDER})`)
+    .option("--no-record", "do not save the drive")
+    .option("--driver <name>", "who drives, for the recording")
+    .option("--vehicle <id>", "which car it is, for the recording")
+    .option("--publish <address>", "also send each alert to mqtt://HOST:PORT/TOPIC")
+    .option("--baud <rate>", "a serial dongle's rate (default: found by trying)", wholeNumberIn(300, 4_000_000))
     .option("--adapt", "when the trip ends, update the --model file with it")
-    .addHelpText("after", "\nExample:\n  my-logger | modewatch monitor - --record drives/")
+    .addHelpText("after", SOURCES)
     .action(monitor);
 }
 
-async function monitor(source: string, flags: Flags): Promise<void> {
-  if (source !== STANDARD_INPUT)
-    throw new InputError(`${source}: not a live source. Use - for standard input, or replay for a file`);
+async function monitor(address: string, flags: Flags): Promise<void> {
+  const { driver, vehicle, record = DRIVES_FOLDER } = flags;
+  const source = await openSource(address, { ...(await parseOptionsFrom(flags)), baud: flags.baud });
+  const broker = flags.publish === undefined ? undefined : parseBrokerAddress(flags.publish, false);
   const setup = await setupFrom(flags);
   const adapter = flags.adapt ? await startAdapting(flags.model, setup.model) : undefined;
-  const recorder = flags.record === undefined ? undefined : new Recorder(flags.record, remark);
+  if (flags.record) Recorder.check(flags.record);
+  const facts = () => ({ ...source.facts, ...(driver && { driver }), ...(vehicle && { vehicle }) });
+  const recorder = record ? new Recorder(record, facts, remark) : undefined;
   const dashboard = await serveDashboard(flags, setup.units);
-  const trip = openLog(source, { onRemark: remark });
+  const publisher = broker && (await import("../../ingest/links/mqtt.js")).mqttPublisher(broker, remark);
 
   // Ctrl-C ends the trip as the end of its input would.
-  let stopped = false;
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => {
-      stopped = true;
-      process.stdin.destroy();
-    });
-  }
-  async function* batches() {
-    try {
-      for await (const batch of trip.batches) {
-        for (const sample of batch) recorder?.add(sample);
-        yield batch;
-      }
-    } catch (error) {
-      if (!stopped) throw error;
-    }
-  }
-
+  const stop = merge(...["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => fromEvent(process, signal)));
+  const samples = source.samples(dashboard.pushed).pipe(
+    takeUntil(stop),
+    tap((sample) => recorder?.add(sample)),
+  );
   try {
-    await judgeTrip({ ...trip, batches: batches() }, setup)
+    await judge(source.id, samples, setup)
       .pipe(watchdog(), dashboard.show("Live"))
       .forEach((event) => {
         if ("motion" in event) adapter?.add(event.motion);
         if (!("raisedAt" in event)) return;
+        publisher?.publish({ ...event, vehicle, driver });
         if (flags.json) print(JSON.stringify(event));
         else if (event.clearedAt === null) print(describeAlert(event));
       });
   } finally {
-    recorder?.close();
-    await dashboard.close();
+    if (address === "-") process.stdin.destroy();
+    const [isSaved] = await Promise.all([recorder?.close(), publisher?.close(), dashboard.close()]);
+    if (recorder?.path)
+      remark(isSaved ? `Recorded ${recorder.path}` : `${recorder.path}: the end of the drive could not be saved`);
   }
-  if (recorder?.path) remark(`Recorded ${recorder.path}`);
   await adapter?.save();
 }
 

@@ -1,8 +1,10 @@
 import type { Command } from "commander";
-import { openLog, STANDARD_INPUT } from "../../ingest/open-log.js";
-import { type JudgingFlags, LOG_HELP, setupFrom, withJudgingFlags } from "../judging.js";
+import { STANDARD_INPUT } from "../../ingest/bytes.js";
+import { openLog } from "../../ingest/open-log.js";
+import { type JudgingFlags, setupFrom, withJudgingFlags } from "../judging.js";
 import { remark } from "../output.js";
 import { play } from "../playing.js";
+import { LOG_HELP, openTrip, parseOptionsFrom } from "../reading.js";
 import { type ServingFlags, serveDashboard, withServingFlags } from "../serving.js";
 import { numberIn } from "../values.js";
 
@@ -15,10 +17,11 @@ export function addReplay(program: Command): void {
     .action(async (path: string, flags: JudgingFlags & ServingFlags & { speed: number }) => {
       const setup = await setupFrom(flags);
       // A bad file is refused before a browser opens on it.
-      if (path !== STANDARD_INPUT) for await (const _ of openLog(path).batches);
+      if (path !== STANDARD_INPUT)
+        for await (const _ of openLog(path, { ...(await parseOptionsFrom(flags)), onRemark: undefined }).batches);
       const dashboard = await serveDashboard(flags, setup.units);
       await dashboard.watched;
-      await play(openLog(path, { onRemark: remark }), flags.speed, setup, dashboard);
+      await play(await openTrip(path, flags), flags.speed, setup, dashboard);
       remark("The replay has ended. Press Ctrl-C to close the dashboard.");
     });
 }

@@ -11,7 +11,7 @@ export interface BisectingOptions {
   /** How many 2-means trials each split gets. 3 by default. */
   restarts?: number;
   /** Finish with k-means on all points, which mends a cluster that an early cut went through. The labels then need no longer follow the splits.
-   * By default it is done for up to 100,000 points, where it costs little. */
+   * By default it is done for up to 50,000 points, where it costs little. */
   refine?: boolean;
   seed?: number;
 }
@@ -21,9 +21,10 @@ export interface Bisecting extends Clustering {
   splits: { parent: number; sse: number }[];
 }
 
-/** A larger cluster's cut is placed by a sample of this size, which fixes it to about 1% of the spread. */
-const SAMPLE_SIZE = 4096;
-const REFINED_POINTS = 100_000;
+/** A larger cluster's cut is placed by a sample with this many coordinates, which fixes it to a few percent of the spread. */
+const SAMPLE_NUMBERS = 8192;
+const LEAST_SAMPLE = 1000;
+const REFINED_POINTS = 50_000;
 
 interface Part {
   members: Int32Array;
@@ -73,7 +74,8 @@ export function* bisectingKMeansSteps(points: Points, options: BisectingOptions 
 /** The two centres of the best 2-means trial. */
 function findCut(points: Points, members: Int32Array, restarts: number, random: Random): Float64Array {
   const draw = () => members[Math.floor(random() * members.length)];
-  let sample = pick(points, members.length > SAMPLE_SIZE ? new Int32Array(SAMPLE_SIZE).map(draw) : members);
+  const size = Math.max(LEAST_SAMPLE, Math.floor(SAMPLE_NUMBERS / points.dimension));
+  let sample = pick(points, members.length > size ? new Int32Array(size).map(draw) : members);
   if (countDistinct(sample, 2) < 2) sample = pick(points, members);
   return runToEnd(bestFit(assignerFor(sample), { k: 2, restarts, seed: random() * 2 ** 31 })).centres;
 }

@@ -22,6 +22,8 @@ export interface FitOptions {
 
 /** Boxes in more dimensions than this are too roomy to rule centres out. */
 const MOST_TREE_DIMENSIONS = 6;
+/** However few the runs, at least this many starts are tried on the sketch. */
+const REHEARSALS = 3;
 
 export function assignerFor(points: Points): Assigner {
   return points.dimension <= MOST_TREE_DIMENSIONS ? new FilteringAssigner(points) : new HamerlyAssigner(points);
@@ -44,14 +46,18 @@ export function* bestFit(assigner: Assigner, options: FitOptions): Steps<Fit> {
   const rehearsal = sketch !== points && countDistinct(sketch, 16 * k) === 16 * k ? assignerFor(sketch) : undefined;
   let best: Fit | undefined;
   for (let run = 0; run < restarts; run++) {
-    let start = STARTS[init](rehearsal ? sketch : points, k, random);
     // Most of the way to a solution can be gone on the sketch, at a tiny share of the cost.
-    if (rehearsal) start = runToEnd(lloyd(rehearsal, start, maxRounds)).centres;
+    const rehearse = (on: Assigner) => runToEnd(lloyd(on, STARTS[init](sketch, k, random), maxRounds));
+    const start = rehearsal
+      ? Array.from({ length: Math.ceil(REHEARSALS / restarts) }, () => rehearse(rehearsal)).reduce(better).centres
+      : STARTS[init](points, k, random);
     const fit = yield* lloyd(assigner, start, maxRounds, run);
-    if (!best || explainedSpread(fit) > explainedSpread(best)) best = fit;
+    best = best ? better(best, fit) : fit;
   }
   return best as Fit;
 }
+
+const better = (first: Fit, second: Fit) => (explainedSpread(second) > explainedSpread(first) ? second : first);
 
 export function givenCentres(points: Points, init: Points, k: number): Float64Array {
   checkPoints(init);

@@ -2,7 +2,7 @@ import { addRow, countOf, type Points, pick, squaredDistance, weightOf } from ".
 import { sampleIndices, seededRandom } from "../random.js";
 import type { Assigner, Totals } from "./assigner.js";
 
-const SKETCH_POINTS = 2048;
+const SKETCH_POINTS = 1024;
 /** Bounds gather rounding, so a point is skipped only if it wins by this factor. */
 const CLEAR_WIN = 1 + 1e-12;
 
@@ -54,7 +54,10 @@ export class HamerlyAssigner implements Assigner {
     const between = (first: Float64Array, a: number, b: number) =>
       Math.sqrt(squaredDistance(first, a * dimension, centres, b * dimension, dimension));
     this.centres = centres;
-    this.halfGaps = new Float64Array(k * k).map((_, at) => between(centres, Math.floor(at / k), at % k) / 2);
+    if (this.halfGaps.length !== k * k) this.halfGaps = new Float64Array(k * k);
+    for (let a = 1; a < k; a++) {
+      for (let b = 0; b < a; b++) this.halfGaps[a * k + b] = this.halfGaps[b * k + a] = between(centres, a, b) / 2;
+    }
     if (before.length === centres.length) this.review(new Float64Array(k).map((_, at) => between(before, at, at)));
     else this.assignAfresh(k);
   }

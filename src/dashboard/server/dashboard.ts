@@ -1,4 +1,4 @@
-import { type MonoTypeOperatorFunction, tap } from "rxjs";
+import { type MonoTypeOperatorFunction, type Observable, Subject, tap } from "rxjs";
 import { Server } from "socket.io";
 import type { SpeedUnit } from "../../drive/units.js";
 import type { LiveEvent } from "../../monitor/watchdog.js";
@@ -21,6 +21,8 @@ export interface Dashboard {
   url: string;
   /** Settles when the first page has connected. */
   watched: Promise<void>;
+  /** What clients send as `sample` events. */
+  pushed: Observable<unknown>;
   /** Shows a trip's events as they pass, in place of any trip before. */
   show<Event extends LiveEvent>(source: string): MonoTypeOperatorFunction<Event>;
   close(): Promise<void>;
@@ -29,7 +31,7 @@ export interface Dashboard {
 export async function startDashboard({ pagesFolder, port, units }: DashboardOptions): Promise<Dashboard> {
   const web = createWebServer(pagesFolder);
   const url = await listen(web, port);
-  const io = new Server<Record<string, never>, ServerEvents>(web, {
+  const io = new Server<{ sample(message: unknown): void }, ServerEvents>(web, {
     serveClient: false,
     maxHttpBufferSize: 10_000,
     allowRequest: (request, decide) => decide(null, isOwnRequest(request)),
@@ -50,10 +52,12 @@ export async function startDashboard({ pagesFolder, port, units }: DashboardOpti
   const frames = setInterval(() => {
     if (feed.hasNews || performance.now() - sentAt >= HEARTBEAT_MILLISECONDS) send();
   }, FRAME_MILLISECONDS);
-  io.on("connection", (socket) => socket.emit("snapshot", snapshot));
+  const pushed = new Subject<unknown>();
+  io.on("connection", (socket) => socket.on("sample", (message) => pushed.next(message)).emit("snapshot", snapshot));
 
   return {
     url,
+    pushed,
     watched: new Promise((resolve) => io.once("connection", () => resolve())),
     show: (source) =>
       tap({

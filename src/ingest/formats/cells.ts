@@ -2,9 +2,12 @@ import Papa from "papaparse";
 
 export const SEPARATORS = [",", ";", "\t", "|"];
 
+const PARSERS = SEPARATORS.map((delimiter) => new Papa.Parser({ delimiter, newline: "\n" }));
+
 export function splitCells(line: string, separator: string): string[] {
+  if (separator === " ") return line.trim().split(/\s+/);
   if (!line.includes('"')) return line.split(separator);
-  return Papa.parse<string[]>(line, { delimiter: separator, newline: "\n" }).data[0] ?? [];
+  return PARSERS[SEPARATORS.indexOf(separator)].parse(line, 0, false).data[0] ?? [];
 }
 
 /** The number of cells up to the last one that holds anything. */

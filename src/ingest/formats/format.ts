@@ -1,14 +1,45 @@
 import type { Sample } from "../../drive/sample.js";
+import type { TripFacts } from "../../drive/trip.js";
+import type { Chooser } from "../lexicon/chooser.js";
+import type { Dbc } from "./can/dbc.js";
 
-/** Where a reader puts what it finds on the present line. */
-export interface Sink {
+/** A fault that stops the reading. The parser adds the file's name, and the present line unless `line` names another. */
+export class FormatError extends Error {
+  constructor(
+    message: string,
+    readonly line?: number,
+  ) {
+    super(message);
+  }
+}
+
+/** What a reader works with, and where it puts what it finds. */
+export interface Context {
+  readonly chooser: Chooser;
+  readonly facts: TripFacts;
+  readonly dbc: Dbc | undefined;
+  /** The CAN bus to listen to, if the user named one. */
+  readonly bus: string | undefined;
   sample(sample: Sample): void;
-  /** The line is no valid row. */
+  /** The present line is no valid row. */
   skip(reason: string): void;
+  remark(text: string): void;
 }
 
 /** Reads the lines of one log, and does no I/O. */
 export interface LineReader {
+  /** The app or layout, as `inspect` names it. */
+  readonly format: string;
+  /** Where the times come from. */
+  readonly clock: string;
   /** `cut` marks a last line with no line end, which may be only the start of a row. */
-  read(line: string, sink: Sink, cut: boolean): void;
+  read(line: string, cut: boolean): void;
+  end?(): void;
 }
+
+/** Looks at a log's lines so far. Once they show its format, it gives a reader and the first line that is for it. */
+export type Format = (
+  head: readonly string[],
+  context: Context,
+  isWhole: boolean,
+) => { reader: LineReader; from: number } | undefined;

@@ -1,7 +1,7 @@
 import { POWERS_OF_TEN } from "../../drive/units.js";
 
 const [MINUS, POINT, ZERO] = ["-", ".", "0"].map((character) => character.charCodeAt(0));
-const PLACEHOLDER = /^(|-+|\?|nan|n\/?a|#n\/a|null|none|undefined|[-+]?(∞|inf|infinity))$/i;
+const PLACEHOLDER = /^(|-+|\?|nan|n\/?a|#n\/a|#[a-z/0]+[!?]|no ?data|null|none|undefined|[-+]?(∞|inf|infinity))$/i;
 const DECIMAL = /^[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)?$/i;
 /** Thousands are unmistakable where spaces part them, or where the other mark follows. */
 const GROUPED = /^[-+]?\d{1,3}((,\d{3})+\.\d+|(\.\d{3})+,\d+|([ ']\d{3})+([.,]\d+)?)$/;

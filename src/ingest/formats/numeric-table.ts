@@ -1,7 +1,7 @@
 import type { Points } from "../../cluster/points.js";
 import { InputError } from "../../drive/input-error.js";
+import { quote } from "../quote.js";
 import { filledWidth, isComment, SEPARATORS, splitCells } from "./cells.js";
-import { quote } from "./names.js";
 import { parseCellAt } from "./number.js";
 
 export interface NumericTable {

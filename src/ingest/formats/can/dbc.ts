@@ -1,0 +1,95 @@
+import { InputError } from "../../../drive/input-error.js";
+import { quote } from "../../quote.js";
+
+/** Set in an id to mark it as 29 bits long, as DBC files do. */
+export const EXTENDED = 2 ** 31;
+
+export interface Signal {
+  name: string;
+  start: number;
+  length: number;
+  bigEndian: boolean;
+  kind: "unsigned" | "signed" | "float";
+  factor: number;
+  offset: number;
+  max: number;
+  unit: string;
+  isMultiplexor: boolean;
+  /** It is in a frame only if this multiplexor has a value in one of these ranges. Without a name, the message's own. */
+  when?: { multiplexor?: string; ranges: [number, number][] };
+}
+
+export interface Message {
+  name: string;
+  length: number;
+  signals: Signal[];
+}
+
+/** A DBC file's messages, by id. */
+export type Dbc = Map<number, Message>;
+
+const MESSAGE = /^BO_\s+(\d+)\s+([^\s:]+)\s*:\s*(\d+)/;
+const SIGNAL =
+  /^SG_\s+([^\s:]+)\s*(?:m(\d+))?(M|m)?\s*:\s*(\d+)\s*\|\s*(\d+)\s*@\s*([01])\s*([+-])\s*\(([^,]+),([^)]+)\)\s*\[[^|\]]*\|([^\]]*)\]\s*"([^"]*)"/;
+const FLOAT = /^SIG_VALTYPE_\s+(\d+)\s+([^\s:]+)\s*:?\s*[12]/;
+const MULTIPLEXED = /^SG_MUL_VAL_\s+(\d+)\s+(\S+)\s+(\S+)\s+([\d\s,-]+)/;
+const LONGEST_FRAME_BITS = 512;
+
+export function parseDbc(text: string, source = "DBC"): Dbc {
+  const messages: Dbc = new Map();
+  const find = (id: string, name: string) => messages.get(idOf(id))?.signals.find((signal) => signal.name === name);
+  let message: Message | undefined;
+  let inComment = false;
+  text.split(/\r\n?|\n/).forEach((raw, index) => {
+    const line = raw.trim();
+    // A comment may run over several lines, and quote anything.
+    if (inComment || line.startsWith("CM_ ")) {
+      if (line.replaceAll('\\"', "").split('"').length % 2 === 0) inComment = !inComment;
+    } else if (line.startsWith("BO_ ")) {
+      const [, id, name, length] = MESSAGE.exec(line) ?? [];
+      if (id === undefined) throw new InputError(`${source}:${index + 1}: cannot read the message ${quote(line)}`);
+      message = { name, length: Number(length), signals: [] };
+      messages.set(idOf(id), message);
+    } else if (line.startsWith("SG_ ")) {
+      const signal = parseSignal(line);
+      if (!signal || !message) throw new InputError(`${source}:${index + 1}: cannot read the signal ${quote(line)}`);
+      message.signals.push(signal);
+    } else {
+      const [, id, name, multiplexor, ranges] = FLOAT.exec(line) ?? MULTIPLEXED.exec(line) ?? [];
+      const signal = id === undefined ? undefined : find(id, name);
+      if (signal && !ranges) signal.kind = "float";
+      if (signal && ranges)
+        signal.when = {
+          multiplexor,
+          ranges: ranges.split(",").map((range) => range.split("-").map(Number) as [number, number]),
+        };
+    }
+  });
+  if (messages.size === 0) throw new InputError(`${source}: this is no DBC file, as it has no BO_ line`);
+  return messages;
+}
+
+/** Some files leave the flag off an id that could not be a short one. */
+function idOf(text: string): number {
+  const id = Number(text);
+  return id > 0x7ff && id < EXTENDED ? id + EXTENDED : id;
+}
+
+function parseSignal(line: string): Signal | undefined {
+  const [, name, value, multiplexor, start, length, order, sign, factor, offset, max, unit] = SIGNAL.exec(line) ?? [];
+  if (name === undefined || Number.isNaN(Number(factor) + Number(offset))) return undefined;
+  if (Number(length) > LONGEST_FRAME_BITS) return undefined;
+  return {
+    name,
+    start: Number(start),
+    length: Number(length),
+    bigEndian: order === "0",
+    kind: sign === "-" ? "signed" : "unsigned",
+    factor: Number(factor),
+    offset: Number(offset),
+    max: Number(max),
+    unit,
+    isMultiplexor: multiplexor !== undefined,
+    when: value === undefined ? undefined : { ranges: [[Number(value), Number(value)]] },
+  };
+}

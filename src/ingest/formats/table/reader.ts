@@ -1,0 +1,187 @@
+import { fromCsvText } from "../../../drive/native-log.js";
+import { FACT_NAMES } from "../../../drive/trip.js";
+import type { Candidate } from "../../lexicon/chooser.js";
+import { quote } from "../../quote.js";
+import { filledWidth, isComment, splitCells } from "../cells.js";
+import type { Context, LineReader } from "../format.js";
+import { parseCell, parseCellAt } from "../number.js";
+import { Timekeeper } from "../timekeeper.js";
+import { describeColumns, type Layout } from "./layout.js";
+
+/** Reads the rows of any table, once its layout is known. */
+export class TableReader implements LineReader {
+  clock = "";
+  /** Turns a time cell into seconds, where the format has a notation of its own. */
+  readTime: ((cell: string, timekeeper: Timekeeper) => number) | undefined;
+  private timekeeper!: Timekeeper;
+  private timeColumn = 0;
+  /** Where values have times of their own, each time column, with the columns that it serves. */
+  private groups: { time: number; columns: number[] }[] = [];
+  /** By column. */
+  private candidates: (Candidate | undefined)[] = [];
+  private used: number[] = [];
+  private values = new Float64Array(0);
+  private isPlain = false;
+  private rows = 0;
+  private lastTime = Number.NaN;
+  private readonly preamble: Set<string>;
+
+  constructor(
+    readonly format: string,
+    private layout: Layout,
+    private readonly context: Context,
+    preamble: readonly string[],
+  ) {
+    this.preamble = new Set(preamble);
+    this.adopt(layout);
+    if (!layout.long) context.chooser.demandSpeed("column");
+  }
+
+  /** `stamps` are the first few cells of the time column. */
+  setClock(stamps: readonly string[]): void {
+    const [{ name, unit }] = this.layout.times;
+    this.clock = name;
+    this.timekeeper = new Timekeeper(name, unit ?? (this.groups.length > 0 ? "s" : undefined), stamps, this.context);
+  }
+
+  read(line: string, cut: boolean): void {
+    if (this.isPlain && !cut && this.rows > 0 && !line.includes('"') && this.readPlain(line)) return;
+    const cells = splitCells(line, this.layout.separator);
+    if (filledWidth(cells) === 0 || isComment(line)) return;
+    const fault = this.readCells(cells, cut);
+    if (fault === undefined || this.preamble.has(line) || this.adoptHeader(cells)) return;
+    this.context.skip(fault);
+  }
+
+  end(): void {
+    if (!this.layout.long) return;
+    if (this.rows > 0) this.context.sample(this.context.chooser.take(this.lastTime));
+    this.context.chooser.demandSpeed("name");
+  }
+
+  private adopt(layout: Layout): void {
+    const { columns, times, long } = layout;
+    const copies = (name: string, before: number) =>
+      columns.filter((other) => other.name === name && other.column < before).length;
+    this.layout = layout;
+    this.timeColumn = times[0]?.column ?? 0;
+    this.candidates = columns.map((source) =>
+      long || source.name === ""
+        ? undefined
+        : this.context.chooser.consider(source, `${source.name}\n${copies(source.name, source.column)}`),
+    );
+    this.context.chooser.keepOnly(this.candidates);
+    // The best source of each channel goes first, so that no other one seems to lead for half a row.
+    const rankOf = (column: number) => this.candidates[column]?.recognition.rank ?? 0;
+    this.used = columns
+      .flatMap(({ column }) => (this.candidates[column] ? [column] : []))
+      .sort((a, b) => rankOf(a) - rankOf(b));
+    this.values = new Float64Array(columns.length);
+
+    const own = times
+      .filter(({ name }) => name === times[0].name)
+      .map(({ column }) => column)
+      .sort((a, b) => a - b);
+    const timeOf = (column: number) => own.findLast((time) => time < column) ?? own[0];
+    this.groups =
+      own.length > 1
+        ? own.map((time) => ({ time, columns: this.used.filter((column) => timeOf(column) === time) }))
+        : [];
+    this.isPlain = !long && this.groups.length === 0 && layout.separator !== " ";
+  }
+
+  /** An app that is restarted writes its header again, and may have been given other columns meanwhile. */
+  private adoptHeader(cells: string[]): boolean {
+    const time = this.layout.columns[this.timeColumn].name;
+    if (!cells.some((cell) => cell.trim() === time)) return false;
+    const layout = describeColumns([cells], this.layout.separator, this.context.chooser.mappings);
+    this.adopt({ ...layout, times: layout.times.filter(({ name }) => name === time) });
+    return true;
+  }
+
+  /** The quick way through a line with no quotes. It gives up on anything odd. */
+  private readPlain(line: string): boolean {
+    const { candidates, values, timeColumn } = this;
+    let time = Number.NaN;
+    let start = 0;
+    for (let column = 0; column < values.length; column++) {
+      if (start > line.length) return false;
+      const found = line.indexOf(this.layout.separator, start);
+      const end = found < 0 ? line.length : found;
+      if (column === timeColumn) {
+        const number = line.indexOf(":", start) < 0 ? parseCellAt(line, start, end) : undefined;
+        time = number === undefined ? this.timekeeper.seconds(line.slice(start, end)) : number * this.timekeeper.factor;
+      } else if (candidates[column] !== undefined) {
+        const value = parseCellAt(line, start, end);
+        if (value === undefined) return false;
+        values[column] = value;
+      }
+      start = end + 1;
+    }
+    if (start < line.length || !Number.isFinite(time)) return false;
+    this.emit(time, this.used);
+    return true;
+  }
+
+  /** Gives what is wrong with the row, if anything. */
+  private readCells(cells: string[], cut: boolean): string | undefined {
+    const { columns, long } = this.layout;
+    const wrongWidth =
+      filledWidth(cells) > columns.length || (cut && cells.length < filledWidth(columns.map(({ name }) => name)));
+    if (wrongWidth) return `${cells.length} cells under a header of ${columns.length}`;
+    const time = this.timeIn(cells[this.timeColumn]);
+    if (!Number.isFinite(time))
+      return `${columns[this.timeColumn].name} is ${quote(cells[this.timeColumn] ?? "")}, not a time`;
+    if (long) {
+      this.readReading(time, cells[long.name] ?? "", cells[long.value] ?? "", cells[long.unit]);
+      return undefined;
+    }
+
+    for (const column of this.used) {
+      const value = parseCell(cells[column] ?? "");
+      const isInUse = this.context.chooser.chosen.includes(this.candidates[column]);
+      if (value === undefined && (isInUse || this.rows === 0 || this.used.length === 1))
+        return `${columns[column].name} is ${quote(cells[column])}, not a number`;
+      this.values[column] = value ?? Number.NaN;
+    }
+    if (this.rows === 0) this.readFacts(cells);
+    if (this.groups.length === 0) this.emit(time, this.used);
+    else this.emitGroups(cells);
+    return undefined;
+  }
+
+  private timeIn(cell = ""): number {
+    return this.readTime ? this.readTime(cell, this.timekeeper) : this.timekeeper.seconds(cell);
+  }
+
+  private readFacts(cells: readonly string[]): void {
+    for (const fact of FACT_NAMES) {
+      const cell = cells[this.layout.columns.findIndex(({ name }) => name.toLowerCase() === fact)];
+      if (cell) this.context.facts[fact] = fromCsvText(cell);
+    }
+  }
+
+  private readReading(time: number, name: string, value: string, unit: string | undefined): void {
+    const { chooser } = this.context;
+    const candidate = chooser.consider({ name: name.trim(), unit });
+    const isUsed = candidate !== undefined && chooser.offer(candidate, parseCell(value) ?? Number.NaN);
+    // The first row counts even if it holds nothing of use, as times are told from it.
+    if (isUsed || this.rows === 0) this.context.sample(chooser.take(time));
+    this.rows++;
+    this.lastTime = time;
+  }
+
+  private emitGroups(cells: readonly string[]): void {
+    const timed = this.groups.map(({ time, columns }) => ({ time: this.timeIn(cells[time]), columns }));
+    const inOrder = timed.filter(({ time }) => Number.isFinite(time)).sort((a, b) => a.time - b.time);
+    for (const { time, columns } of inOrder) if (columns.length > 0 || this.rows === 0) this.emit(time, columns);
+  }
+
+  private emit(time: number, columns: readonly number[]): void {
+    const { chooser } = this.context;
+    for (let at = 0; at < columns.length; at++)
+      chooser.offer(this.candidates[columns[at]] as Candidate, this.values[columns[at]]);
+    this.context.sample(chooser.take(time));
+    this.rows++;
+  }
+}

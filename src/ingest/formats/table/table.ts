@@ -1,0 +1,122 @@
+import { COLUMNS } from "../../../drive/sample.js";
+import { mapFlag, quote, quoteSome } from "../../quote.js";
+import { filledWidth, isComment, SEPARATORS, splitCells } from "../cells.js";
+import { type Context, type Format, FormatError } from "../format.js";
+import { parseCell } from "../number.js";
+import { isUnitPlain, looksLikeTime, ROWS_FOR_UNIT } from "../timekeeper.js";
+import { describeColumns, type Layout } from "./layout.js";
+import { TableReader } from "./reader.js";
+
+/** Apps differ only in preamble, layout and vocabulary, so an app's name changes nothing in how its table is read. */
+const APPS: readonly (readonly [string, RegExp])[] = [
+  ["racechrono", /racechrono/i],
+  ["motec", /motec/i],
+  ["vcds", /vcds|vag-com|STAMP[,;]/],
+  ["torque", /device time/i],
+  ["car-scanner", /"?SECONDS"?[;,]"?PID|^time[,;]"/m],
+  ["obdlink", /^# StartTime|^Time \(sec\)/m],
+  ["native", new RegExp(`${COLUMNS.speed}`, "i")],
+];
+const HEADER_ROWS = 5;
+const MOST_COLUMNS = 5000;
+/** A table is refused once this many rows of numbers have come with no usable header above them. */
+const PATIENCE_ROWS = 40;
+
+interface Attempt {
+  layout: Layout;
+  /** Indices of lines: that of the names, and the first of data. */
+  header: number;
+  from: number;
+  rows: string[][];
+}
+
+const hasNumber = (cells: readonly string[]) => cells.some((cell) => Number.isFinite(parseCell(cell)));
+/** A line of a preamble may hold a number, but it starts with words. */
+const isData = (cells: readonly string[]) => {
+  const filled = cells.filter((cell) => cell.trim() !== "");
+  return cells.length >= 2 && filled.some(looksLikeTime) && (looksLikeTime(filled[0]) || hasNumber(filled.slice(1)));
+};
+
+/** Any table: CSV with any separator, under any preamble, with a row for each moment or for each reading. */
+export const tableFormat: Format = (head, context, isWhole) => {
+  const last = head[head.length - 1] ?? "";
+  if (!isWhole && !/\d/.test(last)) return undefined;
+  const attempts = SEPARATORS.flatMap((separator) => attempt(head, separator, context) ?? []);
+  const best = attempts.reduce<Attempt | undefined>(
+    (most, next) => (most && most.layout.merit >= next.layout.merit ? most : next),
+    undefined,
+  );
+  if (!best) return undefined;
+
+  const { layout, header, from, rows } = best;
+  const isLastChance = isWhole || rows.length >= PATIENCE_ROWS;
+  const readable = layout.times.filter(({ column }) => rows.some((cells) => looksLikeTime(cells[column] ?? "")));
+  // A column that turns out to hold only dates or dashes gives way to the next.
+  const [time] = readable;
+  const stamps = time ? rows.map((cells) => cells[time.column] ?? "").filter(looksLikeTime) : [];
+  const isPromising = time && (layout.long || layout.merit >= 100);
+  if (!isLastChance && !(isPromising && (isUnitPlain(stamps[0], time.unit) || new Set(stamps).size >= ROWS_FOR_UNIT)))
+    return undefined;
+
+  try {
+    if (layout.columns.length > MOST_COLUMNS) throw new FormatError(`it has more than ${MOST_COLUMNS} columns`);
+    const format = APPS.find(([, signature]) => signature.test(head.slice(0, from).join("\n")))?.[0] ?? "csv";
+    const reader = new TableReader(
+      format,
+      { ...layout, times: rows.length > 0 ? readable : layout.times },
+      context,
+      head.slice(0, from),
+    );
+    demandTime(best, readable.length, context);
+    reader.setClock(stamps);
+    return { reader, from };
+  } catch (error) {
+    throw error instanceof FormatError ? new FormatError(error.message, header + 1) : error;
+  }
+};
+
+/** The best header that this separator finds, with the rows of data under it. */
+function attempt(head: readonly string[], separator: string, { chooser }: Context): Attempt | undefined {
+  const lines = head
+    .map((line, index) => ({
+      index,
+      cells: line.includes(separator) ? splitCells(line, separator) : [],
+      isNote: isComment(line),
+    }))
+    .filter(({ cells }) => filledWidth(cells) > 0);
+  let best: Attempt | undefined;
+  for (let at = 1; at <= lines.length; at++) {
+    const startsData = at === lines.length || (isData(lines[at].cells) && !lines[at].isNote);
+    const followsData =
+      isData(lines[at - 1].cells) && looksLikeTime(lines[at - 1].cells.find((cell) => cell.trim()) ?? "");
+    if (!startsData || followsData) continue;
+    const above = lines.slice(Math.max(0, at - HEADER_ROWS), at);
+    const layout = describeColumns(
+      above.map(({ cells }) => cells),
+      separator,
+      chooser.mappings,
+    );
+    if (best && best.layout.merit >= layout.merit) continue;
+    const rows = lines.slice(at).map(({ cells }) => cells);
+    best = { layout, header: above[layout.namesRow].index, from: lines[at]?.index ?? head.length, rows };
+  }
+  return best;
+}
+
+function demandTime({ layout, rows }: Attempt, readable: number, { chooser }: Context): void {
+  const { times, timesAreHints, columns } = layout;
+  const wanted = chooser.mappings.find(({ channel }) => channel === "time")?.source;
+  if (times.length === 0) {
+    const among = quoteSome(columns.map(({ name }) => name));
+    if (wanted) throw new FormatError(`no column ${quote(wanted)} for --map time, among ${among}`);
+    throw new FormatError(`no time column among ${among}. Name it with ${mapFlag("time", "COLUMN", "s")}`);
+  }
+  if (rows.length === 0) throw new FormatError("there are no rows under the header");
+  if (readable === 0)
+    throw new FormatError(`${quote(times[0].name)} holds ${quote(rows[0][times[0].column] ?? "")}, which is no time`);
+  if (timesAreHints && readable > 1) {
+    throw new FormatError(
+      `the time may be ${quoteSome(times.map(({ name }) => name))}. Name it, as in ${mapFlag("time", times[0].name)}`,
+    );
+  }
+}

@@ -1,0 +1,130 @@
+import type { TripFacts } from "../../drive/trip.js";
+import { factorOf } from "../lexicon/units.js";
+import { mapFlag, quote } from "../quote.js";
+import { possibleDays } from "./dates.js";
+import { type Context, FormatError } from "./format.js";
+import { parseCell } from "./number.js";
+
+const [HOUR, DAY] = [3600, 86_400];
+const CLOCK =
+  /(?<![\d:])(\d{1,2}):(\d\d):(\d\d)(?:[.,:](\d+))?\s*([AP]\.?M\.?(?![a-z]))?\s*(Z|(?:GMT|UTC)?[+-]\d\d:?\d\d)?/i;
+/** What a spreadsheet leaves of a clock with milliseconds. */
+const MINUTES = /^\s*(\d+):(\d\d(?:[.,]\d+)?)\s*$/;
+/** Seconds since 1970 have been in this range from 2001 until 2096. */
+const EPOCH = [1e9, 4e9];
+/** Rows come 0.002 to 4 s apart, so the step between them tells its own unit. */
+const STEPS = [0.002, 4.5];
+/** Steps of up to this could be a slow log's seconds as well as a fast one's milliseconds. */
+const AMBIGUOUS_STEP = 30;
+const UNITS = ["s", "ms", "us", "ns"];
+const LONGEST_STAMP = 80;
+
+export function looksLikeTime(cell: string): boolean {
+  return cell.length <= LONGEST_STAMP && (Number.isFinite(parseCell(cell)) || CLOCK.test(cell) || MINUTES.test(cell));
+}
+
+/** How many rows are needed to tell the unit of a time that states none. */
+export const ROWS_FOR_UNIT = 6;
+
+/** Whether a time's unit is plain from one value. */
+export function isUnitPlain(cell: string, unit: string | undefined): boolean {
+  const value = parseCell(cell);
+  return unit !== undefined || value === undefined || epochUnit(value) !== undefined;
+}
+
+const epochUnit = (value: number) =>
+  UNITS.find(
+    (unit) =>
+      value * (factorOf("time", unit) as number) >= EPOCH[0] && value * (factorOf("time", unit) as number) < EPOCH[1],
+  );
+
+/** Turns the cells of a time column into seconds that keep rising, through midnight and changes of date. */
+export class Timekeeper {
+  /** Seconds for each unit of a plain number. */
+  readonly factor: number;
+  private date: string | undefined;
+  private days: number[] = [];
+  private daysPassed = 0;
+  private wrapped = 0;
+  private last = 0;
+  private readonly facts: TripFacts;
+
+  /** `cells` are the first few, from which a unit that is not stated is told. */
+  constructor(name: string, stated: string | undefined, cells: readonly string[], context: Context) {
+    const numbers = cells.map((cell) => parseCell(cell) ?? Number.NaN).filter(Number.isFinite);
+    const unit = epochUnit(numbers[0]) ?? stated ?? unitOfSteps(name, numbers, context);
+    this.factor = factorOf("time", unit) ?? 1;
+    this.facts = context.facts;
+    if (epochUnit(numbers[0])) this.facts.started ??= new Date(1000 * numbers[0] * this.factor).toISOString();
+  }
+
+  /** NaN for a cell that is no time. */
+  seconds(cell: string): number {
+    if (cell.length > LONGEST_STAMP) return Number.NaN;
+    if (!cell.includes(":")) return (parseCell(cell) ?? Number.NaN) * this.factor;
+    const clock = CLOCK.exec(cell);
+    if (clock) return this.byClock(cell, clock);
+    const minutes = MINUTES.exec(cell);
+    return minutes ? this.unwrap(60 * Number(minutes[1]) + (parseCell(minutes[2]) as number), HOUR) : Number.NaN;
+  }
+
+  /** Keeps a clock that starts again after `period` seconds rising. */
+  unwrap(seconds: number, period: number): number {
+    if (this.last - seconds > period / 2) this.wrapped += period;
+    else if (seconds - this.last > period / 2 && this.wrapped > 0) this.wrapped -= period;
+    this.last = seconds;
+    return seconds + this.wrapped;
+  }
+
+  private byClock(cell: string, match: RegExpExecArray): number {
+    const [whole, hours, minutes, seconds, fraction = "0", half, zone] = match;
+    const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
+    const ofDay = HOUR * hour + 60 * Number(minutes) + Number(`${seconds}.${fraction}`);
+    const date = `${cell.slice(0, match.index)} ${cell.slice(match.index + whole.length)}`;
+    if (date !== this.date) this.turnDate(date, ofDay, zone);
+    return this.days.length > 0 ? DAY * this.daysPassed + ofDay - offsetOf(zone) : this.unwrap(ofDay, DAY);
+  }
+
+  private turnDate(date: string, ofDay: number, zone: string | undefined): void {
+    const days = possibleDays(date);
+    if (this.date === undefined && days.length === 1) {
+      const local = new Date(1000 * (DAY * days[0] + ofDay - offsetOf(zone))).toISOString();
+      this.facts.started ??= zone ? local : local.slice(0, -1);
+    }
+    // Whichever way round 01/02 is meant, a log goes on to the nearest day that it can.
+    const steps = days.flatMap((day) => this.days.map((before) => day - before));
+    if (steps.length > 0)
+      this.daysPassed += steps.reduce((least, step) => (Math.abs(step) < Math.abs(least) ? step : least));
+    if (days.length > 0) this.days = days;
+    this.date = date;
+  }
+}
+
+function offsetOf(zone = ""): number {
+  const [, sign, hours, minutes] = /([+-])(\d\d):?(\d\d)/.exec(zone) ?? [];
+  return sign ? Number(`${sign}1`) * (HOUR * Number(hours) + 60 * Number(minutes)) : 0;
+}
+
+function unitOfSteps(name: string, numbers: number[], context: Context): string {
+  const steps = numbers
+    .slice(1)
+    .map((value, at) => value - numbers[at])
+    .filter((step) => step > 0)
+    .sort((a, b) => a - b);
+  if (steps.length === 0) return "s";
+  const step = steps[steps.length >> 1];
+  const unit = UNITS.find(
+    (own) =>
+      step * (factorOf("time", own) as number) >= STEPS[0] && step * (factorOf("time", own) as number) <= STEPS[1],
+  );
+  if (unit === undefined || (unit === "ms" && step <= AMBIGUOUS_STEP)) {
+    throw new FormatError(
+      `${quote(name)} goes up in steps of ${step}, and has no unit. Give one, as in ${mapFlag("time", name, "ms")}`,
+    );
+  }
+  if (unit !== "s")
+    context.remark(
+      `${quote(name)} has no unit, and by its steps is taken as ${unit}. If that is wrong, add ${mapFlag("time", name, "s")}`,
+    );
+  return unit;
+}

@@ -1,0 +1,131 @@
+import { silenceLimit, startClock, tick } from "../drive/clock.js";
+import { CHANNELS, type SensorChannel } from "../drive/sample.js";
+import { accept, type Sensor, startSensor } from "../drive/sensor.js";
+import type { TripFacts } from "../drive/trip.js";
+import { roundTo } from "../drive/units.js";
+import type { Candidate } from "./lexicon/chooser.js";
+import type { Log } from "./open-log.js";
+import { quoteSome } from "./quote.js";
+
+/** A channel's readings as logged, before cleaning, in the native log's unit. */
+export interface ChannelReport {
+  source: string;
+  /** As the log states it. */
+  unit?: string;
+  why: string;
+  samples: number;
+  min: number;
+  max: number;
+  /** Readings a second, and how many of those are fresh, where a logger repeats them. */
+  rate?: number;
+  freshRate?: number;
+}
+
+export interface Inspection extends TripFacts {
+  format: string;
+  duration: number;
+  clock: string;
+  channels: Partial<Record<SensorChannel, ChannelReport>>;
+  /** The stretches with no speed: how many, how long in all, and the longest few. */
+  gaps: { count: number; seconds: number; longest: { at: number; seconds: number }[] };
+  skippedRows: number;
+}
+
+/** How one channel's readings came. */
+interface Rhythm {
+  sensor: Sensor;
+  readings: number;
+  seconds: number;
+  /** The logarithms of the refresh time, added up at each change. */
+  refreshSum: number;
+  changes: number;
+}
+
+const SHOWN_GAPS = 5;
+
+export async function inspect(log: Log): Promise<Inspection> {
+  const channels = CHANNELS.slice(1) as SensorChannel[];
+  const rhythms = channels.map(
+    (): Rhythm => ({ sensor: startSensor(), readings: 0, seconds: 0, refreshSum: 0, changes: 0 }),
+  );
+  const gaps: Inspection["gaps"] = { count: 0, seconds: 0, longest: [] };
+  const clock = startClock();
+  for await (const batch of log.batches) {
+    for (const sample of batch) {
+      if (tick(clock, sample.time) === "past") continue;
+      channels.forEach((channel, at) => {
+        const reading = sample[channel];
+        const gap = reading === undefined ? 0 : hear(rhythms[at], clock.now, reading);
+        if (gap > 0 && channel === "speed") addGap(gaps, clock.now - gap, gap);
+      });
+    }
+  }
+
+  const { reader, chooser, facts, skipped } = log.parser;
+  const reports = channels.flatMap((channel, at) => {
+    const chosen = chooser.chosen[at + 1];
+    return chosen ? [[channel, reportOn(chosen, chooser.candidates, rhythms[at])] as const] : [];
+  });
+  const { format = "", clock: clockName = "" } = reader ?? {};
+  return {
+    format,
+    duration: roundTo(clock.now, 3),
+    channels: Object.fromEntries(reports),
+    clock: clockName,
+    ...facts,
+    gaps,
+    skippedRows: skipped?.count ?? 0,
+  };
+}
+
+/** Gives the length of the gap that this reading ends, or 0. */
+function hear(rhythm: Rhythm, time: number, reading: number): number {
+  const { sensor } = rhythm;
+  const silence = sensor.live ? time - sensor.heardAt : 0;
+  const isGap = silence > silenceLimit(sensor.interval);
+  if (sensor.live && !isGap) {
+    rhythm.readings++;
+    rhythm.seconds += silence;
+  }
+  accept(sensor, time, reading);
+  if (sensor.changedAt === time && sensor.refresh > 0) {
+    rhythm.refreshSum += Math.log(sensor.refresh);
+    rhythm.changes++;
+  }
+  return isGap ? silence : 0;
+}
+
+function addGap(gaps: Inspection["gaps"], at: number, seconds: number): void {
+  gaps.count++;
+  gaps.seconds = roundTo(gaps.seconds + seconds, 3);
+  gaps.longest = [...gaps.longest, { at: roundTo(at, 3), seconds: roundTo(seconds, 3) }]
+    .sort((a, b) => b.seconds - a.seconds)
+    .slice(0, SHOWN_GAPS);
+}
+
+function reportOn(
+  chosen: Candidate,
+  all: readonly Candidate[],
+  { readings, seconds, refreshSum, changes }: Rhythm,
+): ChannelReport {
+  const { source, recognition, mapped, samples, min, max } = chosen;
+  const rivals = all.filter((other) => other !== chosen && other.slot === chosen.slot && other.samples > 0);
+  const what = mapped ? "named with --map" : (recognition.meaning?.what ?? "a name and unit that fit");
+  const rate = seconds > 0 ? readings / seconds : undefined;
+  return {
+    source: source.name,
+    samples,
+    min: roundTo(min, 2),
+    max: roundTo(max, 2),
+    unit: recognition.unit?.replace(/\uFFFD|Â°/g, "°"),
+    why:
+      rivals.length > 0
+        ? `${what}, preferred to ${quoteSome(
+            rivals.map((rival) => rival.source.name),
+            2,
+          )}`
+        : what,
+    rate: rate && roundTo(rate, 2),
+    freshRate: rate && changes > 0 ? roundTo(Math.min(rate, Math.exp(-refreshSum / changes)), 2) : undefined,
+  };
+}

@@ -1,0 +1,206 @@
+import { CHANNELS, type Channel, type Sample, sampleOf } from "../../drive/sample.js";
+import { FormatError } from "../formats/format.js";
+import { mapFlag, quote, quoteSome } from "../quote.js";
+import { type Mapping, names } from "./mapping.js";
+import { type Recognition, recognise, type Source, splitUnit } from "./recognise.js";
+import { factorOf, unitsOf } from "./units.js";
+
+/** A source that could serve a channel, and what it has read so far, in the channel's native unit. */
+export class Candidate {
+  readonly slot: number;
+  /** Apps log a PID that the car lacks as 0 throughout, so a source must show life to beat one that has. */
+  alive = false;
+  samples = 0;
+  min = Infinity;
+  max = -Infinity;
+
+  constructor(
+    readonly source: Source,
+    readonly recognition: Recognition,
+    readonly factor: number,
+    readonly mapped: boolean,
+  ) {
+    this.slot = CHANNELS.indexOf(recognition.channel);
+  }
+}
+
+/** These mean the same everywhere, or nearly. Any other channel is left out unless its unit is known. */
+const PLAIN_WITHOUT_UNIT = new Set<Channel>(["time", "speed", "throttle", "steering", "heading", "rpm"]);
+/** A parked car's GPS wanders, so a speed shows life only from this many km/h. */
+const MOVING = 10;
+const SPEED_SLOT = CHANNELS.indexOf("speed");
+const MOST_SOURCES = 20_000;
+
+/**
+ * Decides which source serves each channel, for every format. Some formats name a source only when it first speaks,
+ * and a live log cannot be read twice, so the choice is made as readings come: the best source that has shown life.
+ */
+export class Chooser {
+  private readonly known = new Map<string, Candidate | undefined>();
+  private readonly seen: Source[] = [];
+  private readonly doubts: { source: Source; channel: Channel; why: string }[] = [];
+  readonly candidates: Candidate[] = [];
+  /** By slot. */
+  readonly chosen: (Candidate | undefined)[] = CHANNELS.map(() => undefined);
+  private readonly readings = new Float64Array(CHANNELS.length).fill(Number.NaN);
+  private saidKmh = false;
+
+  constructor(
+    readonly mappings: readonly Mapping[],
+    private readonly remark: (text: string) => void,
+  ) {}
+
+  /** Undefined for a source that serves no channel. `id` tells apart two that are described alike. */
+  consider(
+    source: Source & { column?: number },
+    id = `${source.name}\n${source.unit}\n${source.origin}`,
+  ): Candidate | undefined {
+    if (this.known.has(id)) return this.known.get(id);
+    if (this.known.size >= MOST_SOURCES) throw new FormatError(`it names more than ${MOST_SOURCES} different signals`);
+    const candidate = this.judge(source);
+    this.known.set(id, candidate);
+    this.seen.push(source);
+    if (candidate) this.candidates.push(candidate);
+    return candidate;
+  }
+
+  /** Takes one reading, as logged. Tells whether it went into the next sample. */
+  offer(candidate: Candidate, logged: number): boolean {
+    if (Number.isNaN(logged)) return false;
+    const value = logged * candidate.factor;
+    candidate.samples++;
+    if (value < candidate.min) candidate.min = value;
+    if (value > candidate.max) candidate.max = value;
+    if (!candidate.alive)
+      candidate.alive = candidate.slot === SPEED_SLOT ? value >= MOVING && value < 250 : value !== 0;
+    if (this.chosen[candidate.slot] !== candidate && !this.takesOver(candidate)) return false;
+    this.readings[candidate.slot] = value;
+    return true;
+  }
+
+  /** Lets go of any chosen source that is not among these, as when a new header has dropped its column. */
+  keepOnly(candidates: readonly (Candidate | undefined)[]): void {
+    this.chosen.forEach((holder, slot) => {
+      if (!candidates.includes(holder) && candidates.some((other) => other?.slot === slot))
+        this.chosen[slot] = undefined;
+    });
+  }
+
+  /** The readings offered since the last sample. */
+  take(time: number): Sample {
+    const { readings } = this;
+    readings[0] = time;
+    const sample = sampleOf(readings);
+    for (let slot = 1; slot < readings.length; slot++) readings[slot] = Number.NaN;
+    return sample;
+  }
+
+  /** Refuses a log in which the user's sources are absent, or in which no source is clearly the speed. */
+  demandSpeed(kind: string): void {
+    for (const mapping of this.mappings) {
+      if (
+        mapping.source === "none" ||
+        mapping.channel === "time" ||
+        this.candidates.some((own) => own.mapped && own.recognition.channel === mapping.channel)
+      )
+        continue;
+      throw new FormatError(
+        `no ${kind} ${quote(mapping.source)} for --map ${mapping.channel}, among ${this.likelyNames(mapping.channel)}`,
+      );
+    }
+    const speeds = this.candidates
+      .filter(({ slot }) => slot === SPEED_SLOT)
+      .sort((a, b) => a.recognition.rank - b.recognition.rank);
+    const [best] = speeds;
+    const rivals = speeds.filter(({ recognition }) => recognition.rank === best.recognition.rank);
+    const isVague = best && !best.mapped && (best.recognition.meaning?.vague ?? !best.recognition.meaning);
+    // The same name in two units is one speed.
+    const differ =
+      new Set(rivals.map(({ factor }) => factor)).size < rivals.length ||
+      new Set(rivals.map(({ source }) => splitUnit(source).text.trim())).size > 1;
+    if (isVague && differ) throw this.ambiguous(rivals.map(({ source }) => source));
+    if (best) return;
+    const doubtful = this.doubts.filter(({ channel }) => channel === "speed").map(({ source }) => source);
+    if (doubtful.length > 0) throw this.ambiguous(doubtful);
+    throw new FormatError(
+      `no speed ${kind} among ${this.likelyNames("speed")}. Name it with ${mapFlag("speed", kind.toUpperCase(), "km/h")}`,
+    );
+  }
+
+  /** What was left out of channels that nothing else serves. */
+  remarksOnDoubts(): string[] {
+    const unserved = CHANNELS.filter((channel, slot) => channel !== "time" && !this.chosen[slot]);
+    return unserved.flatMap((channel) => {
+      const doubt = this.doubts.find((own) => own.channel === channel);
+      if (!doubt) return [];
+      return [
+        `left out ${quote(doubt.source.name)}, as ${doubt.why}. If it is the ${channel}, add ${mapFlag(channel, doubt.source.name, unitsOf(channel)[0])}`,
+      ];
+    });
+  }
+
+  private judge(source: Source): Candidate | undefined {
+    const mapping = this.mappings.find((own) => own.channel !== "time" && names(own, source));
+    if (mapping) return this.obey(mapping, source);
+    const recognition = recognise(source);
+    if (
+      !recognition ||
+      recognition.channel === "time" ||
+      this.mappings.some(({ channel }) => channel === recognition.channel)
+    )
+      return undefined;
+
+    const { channel, meaning, unit } = recognition;
+    const factor = unit === undefined ? (PLAIN_WITHOUT_UNIT.has(channel) ? 1 : undefined) : factorOf(channel, unit);
+    // An unusual name will do for the speed if its unit is a speed's.
+    const isNamed = meaning !== undefined || (channel === "speed" && unit !== undefined);
+    if (isNamed && factor !== undefined) return new Candidate(source, recognition, factor, false);
+    const why = !isNamed
+      ? "its name is unclear"
+      : unit === undefined
+        ? "it has no unit"
+        : `its unit, ${quote(unit)}, is unknown`;
+    this.doubts.push({ source, channel, why });
+    return undefined;
+  }
+
+  private obey({ channel, unit: given }: Mapping, source: Source): Candidate {
+    const unit = given ?? splitUnit(source).unit;
+    const factor = unit === undefined ? 1 : factorOf(channel, unit);
+    if (factor !== undefined)
+      return new Candidate(source, { channel, meaning: undefined, rank: 0, unit }, factor, true);
+    throw new FormatError(
+      `${quote(source.name)} is in ${quote(unit ?? "")}, which is no unit of ${channel}. Give one, as in ${mapFlag(channel, source.name, unitsOf(channel)[0])}`,
+    );
+  }
+
+  private takesOver(candidate: Candidate): boolean {
+    const holder = this.chosen[candidate.slot];
+    const isBetter =
+      !holder ||
+      (candidate.alive === holder.alive ? candidate.recognition.rank < holder.recognition.rank : candidate.alive);
+    if (!isBetter) return false;
+    this.chosen[candidate.slot] = candidate;
+    if (candidate.slot === SPEED_SLOT && candidate.recognition.unit === undefined && !this.saidKmh) {
+      this.saidKmh = true;
+      this.remark(
+        `${quote(candidate.source.name)} has no unit, so it is taken as km/h. If that is wrong, add ${mapFlag("speed", candidate.source.name, "mph")}`,
+      );
+    }
+    return true;
+  }
+
+  private ambiguous(sources: (Source & { column?: number })[]): FormatError {
+    const [{ name, column }] = sources;
+    const isTwice = sources.filter((source) => source.name === name).length > 1 && column !== undefined;
+    const flag = mapFlag("speed", isTwice ? `#${column + 1}` : name, splitUnit(sources[0]).unit ? undefined : "km/h");
+    return new FormatError(
+      `the speed may be ${quoteSome(sources.map((source) => source.name))}. Name it, as in ${flag}`,
+    );
+  }
+
+  private likelyNames(channel: Channel): string {
+    const likely = this.seen.filter((source) => recognise(source)?.channel === channel);
+    return quoteSome((likely.length > 0 ? likely : this.seen).map(({ name }) => name).filter(Boolean));
+  }
+}

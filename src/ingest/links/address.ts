@@ -1,0 +1,35 @@
+import { InputError } from "../../drive/input-error.js";
+
+export interface BrokerAddress {
+  /** With any user and password. */
+  url: string;
+  topic: string;
+  /** Without them, for messages. */
+  name: string;
+}
+
+/** Reads `mqtt://[USER:PASSWORD@]HOST[:PORT]/TOPIC`. A topic's "#" is its own, and no URL's fragment. */
+export function parseBrokerAddress(text: string, mayHaveWildcards: boolean): BrokerAddress {
+  const [, url = "", topic = ""] = /^(mqtts?:\/\/[^/]+)\/(.+)$/.exec(text) ?? [];
+  if (!URL.canParse(url)) throw new InputError("a broker's address is mqtt://HOST:PORT/TOPIC");
+  const { protocol, host } = new URL(url);
+  const name = `${protocol}//${host}/${topic}`;
+  const levels = topic.split("/");
+  const isValid = levels.every(
+    (level, at) =>
+      !/[#+]/.test(level) || (mayHaveWildcards && (level === "+" || (level === "#" && at === levels.length - 1))),
+  );
+  if (!isValid) throw new InputError(`${name}: this topic cannot have a wildcard there`);
+  return { url, topic, name };
+}
+
+export type DongleAddress = { host: string; port: number } | { device: string };
+
+/** Reads `elm327://HOST:PORT` or `elm327:DEVICE`. */
+export function parseDongleAddress(text: string): DongleAddress {
+  const device = /^elm327:(?:\/\/(?=\/))?((?!\/\/).+)$/.exec(text)?.[1];
+  if (device) return { device };
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.hostname && url.port) return { host: url.hostname.replace(/^\[|\]$/g, ""), port: Number(url.port) };
+  throw new InputError(`${text}: a dongle's address is elm327://HOST:PORT or elm327:DEVICE`);
+}

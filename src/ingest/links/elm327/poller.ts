@@ -1,0 +1,155 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { CHANNELS, type Sample, sampleOf } from "../../../drive/sample.js";
+import { roundTo } from "../../../drive/units.js";
+import type { Remark } from "../link.js";
+import type { Adapter } from "./adapter.js";
+import { EXTRAS, type Pid, requestFor, SPEED, SUPPORT_LISTS } from "./pids.js";
+import { parseReply, type Reply } from "./replies.js";
+
+// Times are in milliseconds.
+const REPLY_TIME = 2500;
+/** Trying every protocol, with the slow start of the oldest, takes this long. */
+const SEARCH_TIME = 20_000;
+const SETUP = ["ATE0", "ATL0", "ATH1", "ATSP0"];
+/** No real bus answers faster, and nothing is gained by asking one that does. */
+const SHORTEST_INTERVAL = 25;
+/** The ignition counts as off after this many requests, and this long, with no speed. */
+const SILENCE = { requests: 4, time: 2000 };
+const VOLTAGE_INTERVAL = 1000;
+/** An engine that runs charges above this many volts, and starting one moves the voltage by this much. */
+const CHARGING = 13.1;
+const STIR = 0.3;
+/** A charger looks like a running engine, so a high voltage earns only a few tries. */
+const CHARGING_TRIES = 5;
+/** An adapter that cannot tell the voltage must ask the car itself, but seldom. */
+const BLIND_INTERVAL = 15_000;
+/** A shortcut is given up when it has failed this many times more than it has worked since. */
+const STRIKES = 3;
+
+export interface PollerOptions {
+  emit(sample: Sample): void;
+  remark: Remark;
+  /** Seconds, on a clock that outlasts this connection. */
+  now(): number;
+  signal: AbortSignal;
+}
+
+/** Asks a car for its readings while the ignition is on, and leaves it in peace while it is off. */
+export class Poller {
+  private extras: Pid[] = [];
+  private pairStrikes = 0;
+  private countStrikes = 0;
+  /** How many frames each request is answered with. Telling the adapter saves it a wait of up to 200 ms. */
+  private readonly frames = new Map<string, number>();
+  private chargingTries = 0;
+
+  constructor(
+    private readonly adapter: Adapter,
+    private readonly options: PollerOptions,
+  ) {}
+
+  /** It ends only by failing. */
+  async run(): Promise<never> {
+    // A clone answers "?" to a setting that it lacks, and the replies can be read either way.
+    for (const command of SETUP) await this.adapter.ask(command, REPLY_TIME);
+    for (let saidOff = false; ; saidOff = true) {
+      if (await this.meetCar()) {
+        await this.poll();
+        saidOff = false;
+      }
+      if (!saidOff) this.options.remark("the car does not answer; waiting for the ignition");
+      await this.waitForIgnition();
+    }
+  }
+
+  private async meetCar(): Promise<boolean> {
+    const supported = new Set([SUPPORT_LISTS[0]]);
+    for (const list of SUPPORT_LISTS) {
+      if (!supported.has(list)) break;
+      const ask = async () => parseReply(await this.adapter.ask(requestFor([list]), SEARCH_TIME)).all.get(list);
+      // One lost reply must not cost the pedal for the whole drive.
+      const bitmaps = (await ask()) ?? (list === 0 ? undefined : ((await ask()) ?? (await ask())));
+      for (let bit = 0; bit < 32; bit++)
+        if (bitmaps?.some((bitmap) => (bitmap >>> (31 - bit)) & 1)) supported.add(list + bit + 1);
+    }
+    if (!supported.has(SPEED.id)) return false;
+
+    const usable = EXTRAS.filter(({ id }) => supported.has(id));
+    this.extras = usable.filter((pid) => usable.find(({ channel }) => channel === pid.channel) === pid);
+    const [protocol = ""] = await this.adapter.ask("ATDPN", REPLY_TIME);
+    this.pairStrikes = /^A?[6-9]$/.test(protocol) ? 0 : STRIKES;
+    this.frames.clear();
+    this.options.remark(`reading ${[SPEED, ...this.extras].map(({ channel }) => channel).join(", ")}`);
+    return true;
+  }
+
+  /** Every request has the speed, with one other PID in turn, as a pair still fits one CAN frame. Ends with the ignition. */
+  private async poll(): Promise<void> {
+    let heardAt = performance.now();
+    for (let turn = 0, misses = 0; misses < SILENCE.requests || performance.now() - heardAt < SILENCE.time; turn++) {
+      const extra = misses < 2 ? this.extras[turn % this.extras.length] : undefined;
+      const got = await this.readSpeedAnd(extra);
+      misses = got ? 0 : misses + 1;
+      if (got) [heardAt, this.chargingTries] = [performance.now(), 0];
+      else await this.pause(4 * SHORTEST_INTERVAL);
+    }
+  }
+
+  private async readSpeedAnd(extra: Pid | undefined): Promise<boolean> {
+    const triesPair = extra !== undefined && this.pairStrikes < STRIKES;
+    const paired = triesPair ? await this.read([SPEED, extra]) : undefined;
+    if (paired?.size === 2) {
+      this.pairStrikes = 0;
+      return true;
+    }
+    const gotSpeed = paired?.has(SPEED.id) || (await this.read([SPEED])).size > 0;
+    const gotExtra = extra !== undefined && gotSpeed && (await this.read([extra])).size > 0;
+    // Many clones answer a pair with NO DATA, or with its first half, and yet answer each alone.
+    if (triesPair && gotExtra) this.pairStrikes++;
+    return gotSpeed;
+  }
+
+  private async read(pids: readonly Pid[]): Promise<Reply["values"]> {
+    const { emit, now } = this.options;
+    const request = requestFor(pids.map(({ id }) => id));
+    const count = this.countStrikes < STRIKES ? this.frames.get(request) : undefined;
+    const pace = this.pause(SHORTEST_INTERVAL).catch(() => {});
+    let reply = parseReply(await this.adapter.ask(`${request}${count ?? ""}`, REPLY_TIME));
+    if (count !== undefined && reply.values.size === 0) {
+      reply = parseReply(await this.adapter.ask(request, REPLY_TIME));
+      if (reply.values.size > 0) this.countStrikes++;
+    } else if (count !== undefined) this.countStrikes = 0;
+    if (reply.values.size === pids.length && reply.frames < 10)
+      this.frames.set(request, Math.max(count ?? 0, reply.frames));
+
+    const values = new Map([...reply.values].filter(([id]) => pids.some((pid) => pid.id === id)));
+    const readings = new Float64Array(CHANNELS.length).fill(Number.NaN);
+    readings[0] = now();
+    for (const { id, channel, scale } of pids)
+      readings[CHANNELS.indexOf(channel)] = roundTo((values.get(id) ?? Number.NaN) * scale, 2);
+    if (values.size > 0) emit(sampleOf(readings));
+    await pace;
+    return values;
+  }
+
+  /** Polling a locked car can set off its alarm or drain its battery. The voltage is measured by the adapter alone. */
+  private async waitForIgnition(): Promise<void> {
+    const measure = async () => Number.parseFloat((await this.adapter.ask("ATRV", REPLY_TIME))[0] ?? "");
+    const resting = await measure();
+    for (let waited = VOLTAGE_INTERVAL, lowest = resting; ; waited += VOLTAGE_INTERVAL) {
+      await this.pause(VOLTAGE_INTERVAL);
+      const volts = await measure();
+      const isCharging =
+        volts >= CHARGING &&
+        this.chargingTries < CHARGING_TRIES &&
+        waited >= VOLTAGE_INTERVAL * 2 ** this.chargingTries;
+      if (isCharging) this.chargingTries++;
+      if (isCharging || volts >= lowest + STIR || (Number.isNaN(volts) && waited >= BLIND_INTERVAL)) return;
+      if (volts < lowest || Number.isNaN(lowest)) lowest = volts;
+    }
+  }
+
+  private pause(milliseconds: number): Promise<void> {
+    return sleep(milliseconds, undefined, { signal: this.options.signal });
+  }
+}

@@ -1,0 +1,83 @@
+import mqtt from "mqtt";
+import { finalize, Observable } from "rxjs";
+import type { Sample } from "../../drive/sample.js";
+import type { BrokerAddress } from "./address.js";
+import { Mailbox, persistently, type Remark } from "./link.js";
+
+/** A broker that has frozen is noticed after one and a half times this many seconds. */
+const KEEPALIVE_SECONDS = 4;
+const CONNECTING_MILLISECONDS = 5000;
+
+export function mqttSamples({ url, topic, name }: BrokerAddress, remark: Remark): Observable<Sample> {
+  const mailbox = new Mailbox(name, remark);
+  return new Observable<Sample>((subscriber) => {
+    const client = mqtt.connect(url, {
+      reconnectPeriod: 0,
+      keepalive: KEEPALIVE_SECONDS,
+      connectTimeout: CONNECTING_MILLISECONDS,
+    });
+    client.on("connect", () =>
+      client.subscribe(topic, { qos: 1 }, (error) => (error ? subscriber.error(error) : remark(`${name}: listening`))),
+    );
+    client.on("message", (_, payload, { retain }) => {
+      // A retained message is from some earlier time.
+      if (!retain) for (const sample of mailbox.open(payload)) subscriber.next(sample);
+    });
+    client.on("error", (error) => subscriber.error(error));
+    client.on("close", () => subscriber.error(new Error("the broker has closed the connection")));
+    return () => client.end(true);
+  }).pipe(
+    persistently(name, remark),
+    finalize(() => mailbox.close()),
+  );
+}
+
+/** While the broker is away, this many messages wait for it. */
+const MOST_WAITING = 10_000;
+const FAREWELL_MILLISECONDS = 3000;
+
+export interface Publisher {
+  publish(message: object): void;
+  /** Waits a little for what has not been delivered. */
+  close(): Promise<void>;
+}
+
+export function mqttPublisher({ url, topic, name }: BrokerAddress, remark: Remark): Publisher {
+  const client = mqtt.connect(url, {
+    keepalive: KEEPALIVE_SECONDS,
+    connectTimeout: CONNECTING_MILLISECONDS,
+    reconnectOnConnackError: true,
+  });
+  const waiting = new Set<Promise<unknown>>();
+  let lost = 0;
+  let isDown = false;
+  client.on("connect", () => {
+    isDown = false;
+  });
+  client.on("error", (error) => {
+    if (!isDown) remark(`${name}: ${error.message}; alerts wait for the broker`);
+    isDown = true;
+  });
+
+  return {
+    publish(message) {
+      if (waiting.size >= MOST_WAITING) {
+        lost++;
+        return;
+      }
+      const delivery: Promise<unknown> = client
+        .publishAsync(topic, JSON.stringify(message), { qos: 1 })
+        .catch(() => lost++)
+        .finally(() => waiting.delete(delivery));
+      waiting.add(delivery);
+    },
+    async close() {
+      await Promise.race([
+        Promise.all(waiting),
+        new Promise((resolve) => setTimeout(resolve, FAREWELL_MILLISECONDS).unref()),
+      ]);
+      if (lost + waiting.size > 0) remark(`${name}: ${lost + waiting.size} alert messages were not delivered`);
+      client.end(true);
+    },
+  };
+}

@@ -1,0 +1,181 @@
+import { gzipSync } from "node:zlib";
+import fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import { InputError } from "../../src/index.js";
+import { recognise } from "../../src/ingest/lexicon/recognise.js";
+import { modewatch, succeed } from "../support/command.js";
+import { DBC, LOGS, parse, readingsOf } from "./parsing.js";
+
+const EXPECTED = [
+  [0, 36],
+  [0.5, 72],
+];
+
+describe.each(Object.entries(LOGS))("%s", (format, text) => {
+  test("is told by its content, with any line end", () => {
+    for (const end of ["\n", "\r\n", "\r"]) {
+      const parsed = parse(text.replaceAll("\n", end), { dbc: DBC });
+      expect([parsed.format, readingsOf(parsed), parsed.remarks]).toEqual([format, EXPECTED, []]);
+    }
+  });
+
+  test("gives the same samples however its bytes are split", () => {
+    const crlf = text.replaceAll("\n", "\r\n");
+    fc.assert(
+      fc.property(fc.array(fc.nat(), { maxLength: 60 }), (cuts) => {
+        expect(parse(crlf, { dbc: DBC, cuts })).toEqual(parse(crlf, { dbc: DBC }));
+      }),
+      { numRuns: 25 },
+    );
+  });
+
+  test("gives samples or a clear error when it is mutated", () => {
+    const insert = fc.oneof(
+      fc.constantFrom(
+        "",
+        "\n",
+        '"',
+        ",",
+        ";",
+        ":",
+        "#",
+        "{",
+        "}",
+        "[",
+        "(",
+        "-",
+        "1e999",
+        "99999999999999999999",
+        "null",
+      ),
+      fc.string({ unit: "binary", maxLength: 3 }),
+    );
+    const edits = fc.array(fc.tuple(fc.nat(), fc.nat(8), insert), { minLength: 1, maxLength: 4 });
+    const mutate = (whole, list) =>
+      list.reduce(
+        (own, [at, length, piece]) =>
+          own.slice(0, at % (own.length + 1)) + piece + own.slice((at % (own.length + 1)) + length),
+        whole,
+      );
+    fc.assert(
+      fc.property(edits, edits, (logEdits, dbcEdits) => {
+        try {
+          const { samples } = parse(mutate(text, logEdits), { dbc: logEdits.length > 2 ? mutate(DBC, dbcEdits) : DBC });
+          return samples.every(({ time }) => Number.isFinite(time));
+        } catch (error) {
+          if (!(error instanceof InputError)) throw error;
+          return /^(log|DBC)[:\d]*: [^\n]+$/.test(error.message);
+        }
+      }),
+      { numRuns: Number(process.env.FUZZ_RUNS ?? 250) },
+    );
+  });
+});
+
+test.each([
+  [
+    "speed",
+    "Fahrzeuggeschwindigkeit|Vitesse du véhicule|Vitesse du v\uFFFDhicule|Velocidad del vehículo|Velocità veicolo|Velocidade do veículo|Voertuigsnelheid|Rychlost vozidla|Скорость автомобиля|VehicleSpeed|speed_mph|vCar|GPS Speed",
+  ],
+  [
+    "throttle",
+    "Drosselklappenstellung|Position du papillon des gaz|Posición del pedal del acelerador|Położenie przepustnicy|Положение дроссельной заслонки|TPS|Accelerator pedal position D",
+  ],
+  ["rpm", "Motordrehzahl|Régime moteur|Engine Speed|Obroty silnika|RPM"],
+  ["steering", "Lenkradwinkel|Steering Wheel Angle (deg)|STEER_ANGLE"],
+  [
+    undefined,
+    "Average speed|Speed limit|Wind Speed|Turbine speed|Steering_wheel_speed|Brake pedal|Lap Time|0-100kph Time(s)|Commanded throttle actuator|Latitude|long|Throttle (V)",
+  ],
+])("names that mean %s", (channel, names) => {
+  expect(names.split("|").filter((name) => recognise({ name })?.meaning?.channel !== channel)).toEqual([]);
+});
+
+describe("times", () => {
+  test.each([
+    ["1700000000000", "1700000000500"],
+    ["1700000000000000000", "1700000000500000000"],
+    ["23:59:59.8", "00:00:00.3"],
+    ["11:59:59,8 AM", "12:00:00,3 PM"],
+    ["59:59.8", "00:00.3"],
+    ["2024-03-31T01:59:59.8+01:00", "2024-03-31T03:00:00.3+02:00"],
+    ["01/02/2024 23:59:59.8", "02/02/2024 00:00:00.3"],
+    ["01/02/2024 23:59:59.8", "01/03/2024 00:00:00.3"],
+    ["31-Mär-2024 23:59:59.8", "01-Apr-2024 00:00:00.3"],
+    ["31-окт.-2024 23:59:59.8", "01-нояб.-2024 00:00:00.3"],
+    ["5000", "5500"],
+  ])("%s to %s is half a second", (first, second) => {
+    expect(readingsOf(parse(`time;speed (km/h)\n${first};36\n${second};72\n`))).toEqual(EXPECTED);
+  });
+
+  test("a start date is kept only where it is beyond doubt", () => {
+    const started = (date) => parse(`time,speed\n${date} 10:00:00,1\n`).facts.started;
+    expect([started("13/02/2024"), started("01/02/2024")]).toEqual(["2024-02-13T10:00:00.000", undefined]);
+  });
+});
+
+describe("choosing among columns", () => {
+  test("a PID that is 0 throughout loses to one that lives, and a plain name beats another unit's", () => {
+    const parsed = parse(
+      "time,[TCM] Vehicle speed (km/h),Vehicle speed (km/h),Accelerator pedal (%),Throttle position (%)\n0,30,36,0,15\n0.5,70,72,0,20\n",
+    );
+    expect([readingsOf(parsed), readingsOf(parsed, "throttle")]).toEqual([
+      EXPECTED,
+      [
+        [0, 15],
+        [0.5, 20],
+      ],
+    ]);
+  });
+
+  test("a header that comes again may have other columns", () => {
+    expect(readingsOf(parse("Time (s),Speed (km/h)\n0,36\nRPM,Time (s),Speed (mph)\n900,0.5,44.74\n"))).toEqual(
+      EXPECTED,
+    );
+  });
+
+  test("a speed with no unit is km/h, and a doubtful channel is left out, each with a remark", () => {
+    const parsed = parse("time,speed,steer_thing\n0,36,5\n0.5,72,6\n");
+    expect([readingsOf(parsed), readingsOf(parsed, "steering")]).toEqual([EXPECTED, []]);
+    expect(parsed.remarks).toEqual([
+      expect.stringContaining("taken as km/h"),
+      expect.stringContaining("--map steering=steer_thing:deg"),
+    ]);
+  });
+
+  test.each([
+    "time,speed_a,speed_b\n0,36,1\n0.5,72,1\n",
+    "time,speed,speed\n0,36,1\n0.5,72,1\n",
+    "time_a,time_b,speed\n0,1,36\n0.5,9,72\n",
+    "time,speed\n0,36\n20,72\n",
+  ])("%j is refused, with a --map that settles it", (text) => {
+    let message;
+    try {
+      parse(text);
+    } catch (error) {
+      message = error.message;
+    }
+    const [, mapping] = message.match(/^log:1: .*--map '?([^']+)'?$/);
+    expect(readingsOf(parse(text, { map: [mapping] })).map(([, speed]) => speed)).toEqual([36, 72]);
+  });
+
+  test("--map names any column, in any unit, or leaves a channel out", () => {
+    const parsed = parse("a,b,throttle\n0,10,5\n500,20,6\n", { map: ["time=a:ms", "speed=B:m/s", "throttle=none"] });
+    expect([readingsOf(parsed), readingsOf(parsed, "throttle")]).toEqual([EXPECTED, []]);
+    expect(() => parse(LOGS.native, { map: ["speed=Nope"] })).toThrow('no column "Nope"');
+  });
+});
+
+describe("gzip", () => {
+  test("reads as the plain file does", async () => {
+    expect(await succeed(["inspect", "-"], gzipSync(LOGS.torque))).toBe(await succeed(["inspect", "-"], LOGS.torque));
+  });
+
+  test("a bomb is refused", async () => {
+    const { status, stderr } = await modewatch(
+      ["inspect", "-"],
+      gzipSync(LOGS.native + `#${" ".repeat(5000)}\n`.repeat(20_000)),
+    );
+    expect([status, stderr]).toEqual([2, expect.stringContaining("times its size")]);
+  });
+});
