@@ -7,6 +7,11 @@ const PARSERS = SEPARATORS.map((delimiter) => new Papa.Parser({ delimiter, newli
 export function splitCells(line: string, separator: string): string[] {
   if (separator === " ") return line.trim().split(/\s+/);
   if (!line.includes('"')) return line.split(separator);
+  if (line.length > 1 && line.startsWith('"') && line.endsWith('"')) {
+    // Some apps quote every cell, though none needs it.
+    const cells = line.slice(1, -1).split(`"${separator}"`);
+    if (!cells.some((cell) => cell.includes('"'))) return cells;
+  }
   return PARSERS[SEPARATORS.indexOf(separator)].parse(line, 0, false).data[0] ?? [];
 }
 

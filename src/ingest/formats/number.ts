@@ -8,6 +8,10 @@ const GROUPED = /^[-+]?\d{1,3}((,\d{3})+\.\d+|(\.\d{3})+,\d+|([ ']\d{3})+([.,]\d
 
 /** A cell's number: NaN for an empty cell or a placeholder, and undefined for any other text. */
 export function parseCell(cell: string): number | undefined {
+  return parseCellAt(cell, 0, cell.length);
+}
+
+function parseUnusual(cell: string): number | undefined {
   const text = cell.normalize("NFKC").replace("−", "-").trim();
   if (DECIMAL.test(text)) return Number(text.replace(",", "."));
   if (GROUPED.test(text)) return Number(text.replace(/[ ']|[.,](?=.*[.,])/g, "").replace(",", "."));
@@ -27,10 +31,12 @@ export function parseCellAt(line: string, start: number, end: number): number | 
       whole = whole * 10 + (code - ZERO);
       digits++;
     } else if (code === POINT && pointAt < 0) pointAt = at;
-    else return parseCell(line.slice(start, end));
+    else return parseUnusual(line.slice(start, end));
   }
-  // Up to 15 digits both operands are exact, so the quotient is rounded just as `Number` would.
-  if (digits === 0 || digits >= POWERS_OF_TEN.length) return parseCell(line.slice(start, end));
-  const value = pointAt < 0 ? whole : whole / POWERS_OF_TEN[end - pointAt - 1];
+  if (digits === 0) return parseUnusual(line.slice(start, end));
+  const decimals = pointAt < 0 ? 0 : end - pointAt - 1;
+  // While both operands are exact, the quotient is rounded just as `Number` would.
+  if (whole > Number.MAX_SAFE_INTEGER || decimals >= POWERS_OF_TEN.length) return Number(line.slice(start, end));
+  const value = whole / POWERS_OF_TEN[decimals];
   return negative ? -value : value;
 }

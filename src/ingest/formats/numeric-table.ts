@@ -2,7 +2,7 @@ import type { Points } from "../../cluster/points.js";
 import { InputError } from "../../drive/input-error.js";
 import { quote } from "../quote.js";
 import { filledWidth, isComment, SEPARATORS, splitCells } from "./cells.js";
-import { parseCellAt } from "./number.js";
+import { parseCell } from "./number.js";
 
 export interface NumericTable {
   points: Points;
@@ -13,7 +13,7 @@ export interface NumericTable {
 
 /** The layout is told from this many lines. */
 const HEAD_LINES = 200;
-const numberIn = (cell = "") => parseCellAt(cell, 0, cell.length) ?? Number.NaN;
+const numberIn = (cell = "") => parseCell(cell) ?? Number.NaN;
 const hasNumber = (cells: readonly string[]) => cells.some((cell) => Number.isFinite(numberIn(cell)));
 
 /** Any table of numbers under a header. Unlike a log it may have no gaps, as every row must get its label. */

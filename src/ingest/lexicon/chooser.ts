@@ -2,7 +2,7 @@ import { CHANNELS, type Channel, type Sample, sampleOf } from "../../drive/sampl
 import { FormatError } from "../formats/format.js";
 import { mapFlag, quote, quoteSome } from "../quote.js";
 import { type Mapping, names } from "./mapping.js";
-import { type Recognition, recognise, type Source, splitUnit } from "./recognise.js";
+import { type Recognition, recognise, type Source, splitUnit, wordsOf } from "./recognise.js";
 import { factorOf, unitsOf } from "./units.js";
 
 /** A source that could serve a channel, and what it has read so far, in the channel's native unit. */
@@ -53,7 +53,7 @@ export class Chooser {
   /** Undefined for a source that serves no channel. `id` tells apart two that are described alike. */
   consider(
     source: Source & { column?: number },
-    id = `${source.name}\n${source.unit}\n${source.origin}`,
+    id = `${wordsOf(source.name).join("")} ${source.unit?.trim().toLowerCase()}`,
   ): Candidate | undefined {
     if (this.known.has(id)) return this.known.get(id);
     if (this.known.size >= MOST_SOURCES) throw new FormatError(`it names more than ${MOST_SOURCES} different signals`);
@@ -125,6 +125,12 @@ export class Chooser {
     throw new FormatError(
       `no speed ${kind} among ${this.likelyNames("speed")}. Name it with ${mapFlag("speed", kind.toUpperCase(), "km/h")}`,
     );
+  }
+
+  /** Notes that a source holds text where numbers should be. */
+  distrust({ source, recognition }: Candidate, cell: string): void {
+    if (this.doubts.some((doubt) => doubt.source === source)) return;
+    this.doubts.push({ source, channel: recognition.channel, why: `it holds ${quote(cell)}` });
   }
 
   /** What was left out of channels that nothing else serves. */

@@ -41,7 +41,7 @@ const BRACKETS = /[([]([^()[\]]*)[)\]]/g;
 const PREFIX = /^\s*[[(][^\])]*[\])]\s*(?=\S)/;
 const LONGEST_NAME = 200;
 
-function wordsOf(text: string): string[] {
+export function wordsOf(text: string): string[] {
   const plain = text
     .replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2")
     .normalize("NFKD")
@@ -53,7 +53,8 @@ function wordsOf(text: string): string[] {
 }
 
 /** Parts a name from the unit in its brackets, or after its last separator. */
-export function splitUnit({ name, key = name, unit }: Source): { text: string; unit: string | undefined } {
+export function splitUnit({ name, key: given = name, unit }: Source): { text: string; unit: string | undefined } {
+  const key = given.normalize("NFKC");
   const bracket = [...key.matchAll(BRACKETS)].findLast(([, inside]) => inside.trim() === "" || isUnit(inside));
   if (bracket) {
     const text = key.slice(0, bracket.index) + key.slice(bracket.index + bracket[0].length);

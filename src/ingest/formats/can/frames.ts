@@ -71,7 +71,10 @@ function candump(head: readonly string[]): FrameSyntax | undefined {
       const close = line.indexOf(")");
       const hash = line.indexOf("#", close);
       frame.time = parseCellAt(line, line.indexOf("(") + 1, close) ?? Number.NaN;
-      frame.bus = line.slice(close + 1, line.lastIndexOf(" ", hash)).trim();
+      // Nearly always the same as the last, which saves making a string.
+      const isSameBus =
+        line.startsWith(frame.bus, close + 2) && line[close + 2 + frame.bus.length] === " " && frame.bus !== "";
+      if (!isSameBus) frame.bus = line.slice(close + 1, line.lastIndexOf(" ", hash)).trim();
       frame.length = 0;
       if (line[hash + 1] === "R") return true;
       // Newer versions add a direction after a space, or a length code after an underscore.

@@ -1,12 +1,15 @@
 import { fromCsvText } from "../../../drive/native-log.js";
 import { FACT_NAMES } from "../../../drive/trip.js";
 import type { Candidate } from "../../lexicon/chooser.js";
+import { factorOf } from "../../lexicon/units.js";
 import { quote } from "../../quote.js";
 import { filledWidth, isComment, splitCells } from "../cells.js";
 import type { Context, LineReader } from "../format.js";
 import { parseCell, parseCellAt } from "../number.js";
 import { Timekeeper } from "../timekeeper.js";
 import { describeColumns, type Layout } from "./layout.js";
+
+const MOST_REMEMBERED = 5000;
 
 /** Reads the rows of any table, once its layout is known. */
 export class TableReader implements LineReader {
@@ -22,6 +25,8 @@ export class TableReader implements LineReader {
   private used: number[] = [];
   private values = new Float64Array(0);
   private isPlain = false;
+  /** Where each row is one reading: what its name has meant so far. */
+  private readonly readings = new Map<string, { unit: string | undefined; candidate: Candidate | undefined }>();
   private rows = 0;
   private lastTime = Number.NaN;
   private readonly preamble: Set<string>;
@@ -138,11 +143,16 @@ export class TableReader implements LineReader {
     }
 
     for (const column of this.used) {
-      const value = parseCell(cells[column] ?? "");
-      const isInUse = this.context.chooser.chosen.includes(this.candidates[column]);
-      if (value === undefined && (isInUse || this.rows === 0 || this.used.length === 1))
-        return `${columns[column].name} is ${quote(cells[column])}, not a number`;
+      const candidate = this.candidates[column] as Candidate;
+      const value = parseCell(cells[column] ?? "") ?? valueWithUnit(cells[column], candidate);
       this.values[column] = value ?? Number.NaN;
+      if (value !== undefined) continue;
+      // Text in a column that nothing depends on must not cost the row.
+      const { chosen } = this.context.chooser;
+      const isNeeded =
+        chosen[candidate.slot] === candidate || (candidate.recognition.channel === "speed" && !chosen[candidate.slot]);
+      if (isNeeded) return `${columns[column].name} is ${quote(cells[column])}, not a number`;
+      this.context.chooser.distrust(candidate, cells[column]);
     }
     if (this.rows === 0) this.readFacts(cells);
     if (this.groups.length === 0) this.emit(time, this.used);
@@ -163,7 +173,12 @@ export class TableReader implements LineReader {
 
   private readReading(time: number, name: string, value: string, unit: string | undefined): void {
     const { chooser } = this.context;
-    const candidate = chooser.consider({ name: name.trim(), unit });
+    let known = this.readings.get(name);
+    if (!known || known.unit !== unit) {
+      known = { unit, candidate: chooser.consider({ name: name.trim(), unit }) };
+      if (this.readings.size < MOST_REMEMBERED) this.readings.set(name, known);
+    }
+    const { candidate } = known;
     const isUsed = candidate !== undefined && chooser.offer(candidate, parseCell(value) ?? Number.NaN);
     // The first row counts even if it holds nothing of use, as times are told from it.
     if (isUsed || this.rows === 0) this.context.sample(chooser.take(time));
@@ -184,4 +199,14 @@ export class TableReader implements LineReader {
     this.context.sample(chooser.take(time));
     this.rows++;
   }
+}
+
+/** A cell such as "31 mph", in the unit of its column. */
+function valueWithUnit(cell: string, { recognition, factor }: Candidate): number | undefined {
+  const [, number, unit] = /^\s*([-+.,\d]+)\s*([^\d\s].{0,12})$/.exec(cell) ?? [];
+  const value =
+    number === undefined
+      ? Number.NaN
+      : ((parseCell(number) ?? Number.NaN) * (factorOf(recognition.channel, unit) ?? Number.NaN)) / factor;
+  return Number.isNaN(value) ? undefined : value;
 }
