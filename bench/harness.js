@@ -59,3 +59,11 @@ export function report({ job, ours, peerName, theirs, target, note = "" }) {
     `| ${job} | ${duration(ours)} | ${versus} | ${target ? `${target}×` : ""}${missed ? " missed" : ""} | ${note} |`,
   );
 }
+
+/** Prints a figure that has a ceiling and no peer. */
+export function reportFigure(job, value, unit, most, note = "") {
+  if (value > most) process.exitCode = 1;
+  console.log(
+    `| ${job} | ${Number(value.toPrecision(3))} ${unit} | | | ≤ ${most} ${unit}${value > most ? " missed" : ""} | ${note} |`,
+  );
+}

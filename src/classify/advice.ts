@@ -14,7 +14,7 @@ const SPEED_STEP = 5;
 /** What to tell the driver for each kind of alert, in four words at most. */
 export const ADVICE: Record<AlertKind, (situation: Situation, setup: Setup) => string> = {
   cornering: adviseOnBend,
-  swerving: () => "Steer smoothly, ease off",
+  swerving: () => "Steer smoothly",
   // Never "brake less": the brake may be what prevents a crash.
   braking: () => "Leave more room",
   accelerating: () => "Ease off the throttle",

@@ -30,11 +30,12 @@ export interface Alerting {
   leading: Alert | undefined;
   advice: string | undefined;
   adviceUntil: number;
+  isAfterword: boolean;
 }
 
 export function startAlerting(): Alerting {
   const watches = CONCERNS.map(() => ({ alert: undefined, calmSeconds: 0, cautionSeconds: 0 }));
-  return { watches, stirred: false, leading: undefined, advice: undefined, adviceUntil: 0 };
+  return { watches, stirred: false, leading: undefined, advice: undefined, adviceUntil: 0, isAfterword: false };
 }
 
 /** Gives the alerts that this situation clears or raises. */
@@ -112,7 +113,7 @@ function updateAdvice(state: Alerting, situation: Situation, setup: Setup, chang
   const { leading } = state;
   const { time } = situation.motion;
   if (!leading) {
-    if (time >= state.adviceUntil) state.advice = undefined;
+    if (time >= state.adviceUntil || !state.isAfterword) state.advice = undefined;
   } else if (leading.kind === "braking") {
     state.advice = situation.loads.braking >= BRISK.braking ? undefined : leading.advice;
     state.adviceUntil = time + AFTERWORD_SECONDS;
@@ -122,4 +123,5 @@ function updateAdvice(state: Alerting, situation: Situation, setup: Setup, chang
     if (changed || !easing) state.advice = ADVICE[leading.kind](situation, setup);
     state.adviceUntil = time + READING_SECONDS;
   }
+  if (leading) state.isAfterword = leading.kind === "braking";
 }

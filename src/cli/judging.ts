@@ -1,16 +1,7 @@
 import { type Command, Option } from "commander";
-import { type Observable, tap } from "rxjs";
-import { type Alert, type Assessment, isAssessment } from "../classify/assessment.js";
-import { Coverage, remarksOnDropped } from "../classify/coverage.js";
-import { classify, samplesOf } from "../classify/pipeline.js";
 import { prepare, type Setup } from "../classify/setup.js";
-import { startTrip } from "../classify/step.js";
 import { LIMIT_PRESETS } from "../drive/limits.js";
-import { droppedReadings } from "../drive/motion.js";
-import type { Sample } from "../drive/sample.js";
-import type { Trip } from "../drive/trip.js";
 import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
-import { remark } from "./output.js";
 import { type ReadingFlags, withReadingFlags } from "./reading.js";
 import { numberIn } from "./values.js";
 
@@ -49,27 +40,4 @@ export async function setupFrom({ model: path, limits, topSpeed, units, modesOnl
     modesOnly,
     limits: { ...LIMIT_PRESETS[limits], topSpeed: topSpeed && topSpeed * SPEED_UNITS[units] },
   });
-}
-
-/** A trip through the pipeline. At its end, the user is told what could not be judged. */
-export function judgeTrip(trip: Trip, setup: Setup): Observable<Assessment | Alert> {
-  return judge(trip.id, samplesOf(trip), setup);
-}
-
-export function judge(id: string, samples: Observable<Sample>, setup: Setup): Observable<Assessment | Alert> {
-  const state = startTrip();
-  const coverage = new Coverage();
-  return samples.pipe(
-    classify(setup, state),
-    tap({
-      next(event) {
-        if (isAssessment(event)) coverage.add(event);
-      },
-      complete() {
-        for (const text of [...remarksOnDropped(droppedReadings(state.motion)), ...coverage.remarks()]) {
-          remark(`${id}: ${text}`);
-        }
-      },
-    }),
-  );
 }

@@ -1,17 +1,15 @@
-import { basename } from "node:path";
-import type { Setup } from "../classify/setup.js";
+import { firstValueFrom } from "rxjs";
 import type { Dashboard } from "../dashboard/server/dashboard.js";
-import type { Trip } from "../drive/trip.js";
-import { paced } from "../monitor/pacing.js";
-import { watchdog } from "../monitor/watchdog.js";
-import { judgeTrip } from "./judging.js";
 import { describeAlert, print } from "./output.js";
+import { announce, type ServingFlags, stopSignals } from "./serving.js";
 
-/** Plays a trip into the dashboard, and prints each alert as it is raised. */
-export function play(trip: Trip, speed: number, setup: Setup, dashboard: Dashboard): Promise<void> {
-  return judgeTrip(paced(trip, speed), setup)
-    .pipe(watchdog(), dashboard.show(basename(trip.id)))
-    .forEach((event) => {
-      if ("raisedAt" in event && event.clearedAt === null) print(describeAlert(event));
-    });
+/** Serves a replay until Ctrl-C, and prints its alerts as they pass. It starts when the first page opens. */
+export async function serveReplay(dashboard: Dashboard, view: string, flags: ServingFlags): Promise<void> {
+  const stopped = firstValueFrom(stopSignals());
+  await dashboard.listen();
+  dashboard.passed.subscribe((alert) => print(describeAlert(alert)));
+  void dashboard.watched.then(() => dashboard.session.control({ playing: true }));
+  await announce("Dashboard", dashboard.url + view, flags);
+  await stopped;
+  await dashboard.close();
 }

@@ -1,14 +1,23 @@
-import type { Command } from "commander";
+import { join } from "node:path";
+import { type Command, Option } from "commander";
+import { fromEvent, merge, type Observable } from "rxjs";
+import type { Setup } from "../classify/setup.js";
 import type { Dashboard } from "../dashboard/server/dashboard.js";
-import type { SpeedUnit } from "../drive/units.js";
+import type { Keys } from "../dashboard/server/keys.js";
+import { InputError } from "../drive/input-error.js";
+import type { ParseOptions } from "../ingest/log-parser.js";
 import { remark } from "./output.js";
-import { PAGES_FOLDER } from "./package-paths.js";
+import { pagesFolder } from "./package-paths.js";
+import { USER_FOLDER } from "./user-folder.js";
 import { wholeNumberIn } from "./values.js";
 
 /** The flags of every command that serves pages. */
 export interface ServingFlags {
   port?: number;
   open: boolean;
+  lan?: boolean;
+  cert?: string;
+  key?: string;
 }
 
 export function withServingFlags(command: Command): Command {
@@ -18,19 +27,49 @@ export function withServingFlags(command: Command): Command {
       "the port to listen on; 0 picks a free one (default: 7480 if free)",
       wholeNumberIn(0, 65535),
     )
-    .option("--no-open", "do not open a browser");
+    .option("--no-open", "do not open a browser")
+    .option("--lan", "let a phone on the same network in, over HTTPS and with a token")
+    .addOption(new Option("--cert <file>", "with --lan: your own certificate, in PEM"))
+    .addOption(new Option("--key <file>", "with --lan: its private key"));
 }
 
-export async function serveDashboard({ port, open }: ServingFlags, units: SpeedUnit): Promise<Dashboard> {
-  const { startDashboard } = await import("../dashboard/server/dashboard.js");
-  const dashboard = await startDashboard({ pagesFolder: PAGES_FOLDER, port, units });
-  remark(`Dashboard: ${dashboard.url}`);
-  if (open) await openBrowser(dashboard.url);
-  return dashboard;
+export async function keysFrom({ lan, cert, key }: ServingFlags): Promise<Keys | undefined> {
+  if ((cert ?? key) !== undefined && !(lan && cert && key))
+    throw new InputError("--cert and --key go together, and with --lan");
+  if (!lan) return undefined;
+  const { loadKeys } = await import("../dashboard/server/keys.js");
+  return loadKeys(join(USER_FOLDER, "keys"), cert && key ? { cert, key } : undefined);
 }
 
-async function openBrowser(url: string): Promise<void> {
+/** A dashboard that is ready to be given a trip, and is not listening yet. */
+export async function prepareDashboard(
+  flags: ServingFlags & { model?: string },
+  setup: Setup,
+  reading: ParseOptions = {},
+): Promise<Dashboard> {
+  const { Dashboard } = await import("../dashboard/server/dashboard.js");
+  const web = { pagesFolder: pagesFolder("dashboard"), port: flags.port, keys: await keysFrom(flags) };
+  return new Dashboard({
+    ...web,
+    setup,
+    reading,
+    remark,
+    modelPath: flags.model,
+    modelsFolder: join(USER_FOLDER, "models"),
+  });
+}
+
+/** Tells the user where a page is, and opens it. */
+export async function announce(title: string, url: string, { open, lan }: ServingFlags): Promise<void> {
+  remark(`${title}: ${url}`);
+  if (lan) process.stderr.write(`${(await import("uqr")).renderUnicodeCompact(url, { border: 2 })}\n`);
+  if (!open) return;
   const sayFailed = () => remark("No browser could be opened; open that address yourself.");
-  const { default: open } = await import("open");
-  await open(url).then((browser) => browser.on("error", sayFailed), sayFailed);
+  const { default: openBrowser } = await import("open");
+  await openBrowser(url).then((browser) => browser.on("error", sayFailed), sayFailed);
+}
+
+/** Ctrl-C, and a service manager's request to stop. */
+export function stopSignals(): Observable<unknown> {
+  return merge(...["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => fromEvent(process, signal)));
 }

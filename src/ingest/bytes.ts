@@ -62,8 +62,8 @@ async function* gunzipped(source: string, chunks: AsyncIterable<Uint8Array>): As
   }
 }
 
-/** A whole file as text, for those that cannot be read as they come. */
-export async function textAt(path: string, mostMegabytes: number): Promise<string> {
+/** A whole file, for those that cannot be read as they come. */
+export async function wholeOf(path: string, mostMegabytes: number): Promise<Uint8Array> {
   const chunks: Uint8Array[] = [];
   let size = 0;
   for await (const chunk of unpacked(nameOf(path), bytesAt(path))) {
@@ -71,5 +71,9 @@ export async function textAt(path: string, mostMegabytes: number): Promise<strin
     if (size > mostMegabytes * 2 ** 20) throw new InputError(`${nameOf(path)}: it may be ${mostMegabytes} MB at most`);
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return Buffer.concat(chunks);
+}
+
+export async function textAt(path: string, mostMegabytes: number): Promise<string> {
+  return new TextDecoder().decode(await wholeOf(path, mostMegabytes));
 }

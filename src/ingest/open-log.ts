@@ -10,6 +10,7 @@ const LOG_FILE = /^[^.].*\.(csv|tsv|jsonl|ndjson|json|vbo|log|asc|txt)(\.gz)?$/i
 /** Folders of logs also hold models, labels and notes with these endings. */
 const MAY_BE_OTHER = /\.(json|txt|log)$/i;
 const LARGEST_DBC_MB = 30;
+const BATCH_BYTES = 2 ** 16;
 
 export interface Log extends Trip {
   /** What has been found out so far: the format, the sources chosen, the rows skipped. */
@@ -29,14 +30,16 @@ export function readLog(
 ): Log {
   const parser = new LogParser(id, options);
   async function* batches() {
-    for await (const bytes of unpacked(id, open())) yield parser.push(bytes);
+    for await (const bytes of unpacked(id, open())) {
+      for (let at = 0; at < bytes.length; at += BATCH_BYTES) yield parser.push(bytes.subarray(at, at + BATCH_BYTES));
+    }
     yield parser.end();
   }
   return { id, facts: parser.facts, parser, batches: batches() };
 }
 
-export async function loadDbc(path: string): Promise<Dbc> {
-  return parseDbc(await textAt(path, LARGEST_DBC_MB), path);
+export async function loadDbc(path: string, name = path): Promise<Dbc> {
+  return parseDbc(await textAt(path, LARGEST_DBC_MB), name);
 }
 
 /** Replaces each folder by the logs in it and below it, in a fixed order. */

@@ -1,54 +1,67 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
 import { clockTime } from "./words.js";
 
 /** A colour of the theme. A canvas cannot use CSS variables, so it is looked up at each draw. */
-export function themeColour(name: string): string {
-  return getComputedStyle(document.documentElement).getPropertyValue(`--${name}`);
+export function themeColour(variable: string): string {
+  return getComputedStyle(document.documentElement).getPropertyValue(variable.replace(/^var\(|\)$/g, ""));
 }
 
+/** The pixels left and right of a trace's plotting area, so that other strips can line up with it. */
+export const TRACE_MARGINS = [44, 18] as const;
+
 export interface TraceProps {
-  /** The theme colour's name. */
   colour: string;
-  times: number[];
-  /** `null` leaves a gap. */
-  values: (number | null)[];
+  /** Times, and values with `null` for a gap. */
+  data: [number[], (number | null)[]];
   /** The seconds to show. */
-  window: [number, number];
+  span: readonly [number, number];
   /** The vertical range covers at least this. */
-  range: [number, number];
+  range: readonly [number, number];
+  showsTime: boolean;
 }
 
 const AXIS: uPlot.Axis = {
-  stroke: () => themeColour("quiet"),
-  grid: { stroke: () => themeColour("line"), width: 1 },
+  stroke: () => themeColour("--quiet"),
+  grid: { stroke: () => themeColour("--line"), width: 1 },
   ticks: { show: false },
   font: "11px system-ui, sans-serif",
 };
+const TIME_STEPS = [
+  0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400, 604_800, 31_536_000,
+];
 
-/** One quantity against time. It fills its parent. */
-export function Trace({ colour, times, values, window, range }: TraceProps) {
+/** One quantity against time. It fills its parent, and shares its cursor with the page's other traces. */
+export function Trace({ colour, data, span, range, showsTime }: TraceProps) {
   const holder = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(undefined);
 
-  useEffect(() => {
+  useLayoutEffect(() => {
     const element = holder.current as HTMLDivElement;
     const size = () => ({ width: element.clientWidth, height: element.clientHeight });
+    const label = (tick: number, step: number) => (showsTime ? clockTime(tick, step < 1 ? 1 : 0) : "");
     const chart = new uPlot(
       {
         ...size(),
+        padding: [6, TRACE_MARGINS[1], showsTime ? 0 : 6, 0],
         legend: { show: false },
-        cursor: { show: false },
+        cursor: { y: false, drag: { x: false }, sync: { key: "traces" }, bind: { dblclick: () => null } },
         scales: {
           x: { time: false },
           y: { range: (_, low, high) => [Math.min(range[0], 1.1 * (low ?? 0)), Math.max(range[1], 1.1 * (high ?? 0))] },
         },
         axes: [
-          { ...AXIS, size: 22, gap: 2, values: (_, ticks) => ticks.map((tick) => clockTime(tick)) },
-          { ...AXIS, size: 38, space: 22 },
+          {
+            ...AXIS,
+            size: showsTime ? 22 : 0,
+            space: 64,
+            incrs: TIME_STEPS,
+            values: (_, ticks, _axis, _space, step) => ticks.map((tick) => label(tick, step)),
+          },
+          { ...AXIS, size: TRACE_MARGINS[0], space: 24 },
         ],
-        series: [{}, { stroke: () => themeColour(colour), width: 2, points: { show: false } }],
+        series: [{}, { stroke: () => themeColour(colour), width: 1.6, points: { show: false } }],
       },
       [[], []],
       element,
@@ -60,12 +73,12 @@ export function Trace({ colour, times, values, window, range }: TraceProps) {
       observer.disconnect();
       chart.destroy();
     };
-  }, [colour, range[0], range[1]]);
+  }, []);
 
   useEffect(() => {
-    plot.current?.setData([times, values], false);
-    plot.current?.setScale("x", { min: window[0], max: window[1] });
-  });
+    plot.current?.setData(data, false);
+    plot.current?.setScale("x", { min: span[0], max: span[1] });
+  }, [data]);
 
   return <div class="trace" ref={holder} />;
 }

@@ -1,6 +1,8 @@
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 import { afterAll, expect, onTestFinished } from "vitest";
-import { describeWithProgram, findProgram } from "./needs.js";
+import { describeWithProgram } from "./needs.js";
+import { findProgram } from "./programs.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 export const describeInBrowser = describeWithProgram(...NAMES);
@@ -9,7 +11,7 @@ let launching;
 afterAll(async () => (await launching)?.close());
 
 /** Opens a page in real Chromium. An error in the page, or a request to another host, fails the test. */
-export async function openPage(url, options = {}) {
+export async function openPage(url, { beforeLoad, ...options } = {}) {
   launching ??= chromium.launch({ executablePath: findProgram(...NAMES), args: ["--disable-quic"] });
   const context = await (await launching).newContext(options);
   const page = await context.newPage();
@@ -23,6 +25,14 @@ export async function openPage(url, options = {}) {
     await context.close();
     expect(faults).toEqual([]);
   });
+  await beforeLoad?.(page);
   await page.goto(url);
   return page;
+}
+
+export async function expectAccessible(page) {
+  await page.evaluate(axe.source);
+  const { violations } = await page.evaluate("axe.run()");
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
 }

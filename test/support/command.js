@@ -62,6 +62,6 @@ export function start(args) {
 export async function serve(args) {
   const running = start([...args, "--port", "0", "--no-open"]);
   await expect.poll(() => running.stderr).toMatch(/https?:\/\/\S+\n/);
-  running.url = running.stderr.match(/https?:\/\/\S+/)[0];
+  running.url = running.stderr.match(/https?:\/\/[^\s#]+/)[0];
   return running;
 }

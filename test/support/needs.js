@@ -1,14 +1,10 @@
 // What some tests need from outside the project. Without it they are skipped by name, but never in CI.
 import { existsSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { describe } from "vitest";
+import { findProgram } from "./programs.js";
 
 export const SHARED = resolve("../shared");
-
-export function findProgram(...names) {
-  const folders = [...process.env.PATH.split(delimiter), "/usr/sbin"];
-  return names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
-}
 
 function describeIf(found, what, required) {
   if (found) return describe;

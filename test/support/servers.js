@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createServer } from "node:net";
 import { onTestFinished } from "vitest";
-import { findProgram } from "./needs.js";
+import { findProgram } from "./programs.js";
 
 export async function freePort() {
   const server = createServer().listen(0, "127.0.0.1");

@@ -1,7 +1,8 @@
 import type { Command } from "commander";
+import { judgeTrip } from "../../classify/judge.js";
 import { finishedAlerts } from "../../classify/pipeline.js";
-import { type JudgingFlags, judgeTrip, setupFrom, withJudgingFlags } from "../judging.js";
-import { describeAlert, print } from "../output.js";
+import { type JudgingFlags, setupFrom, withJudgingFlags } from "../judging.js";
+import { describeAlert, print, remark } from "../output.js";
 import { LOG_HELP, openTrip } from "../reading.js";
 
 export function addAlerts(program: Command): void {
@@ -14,7 +15,7 @@ export function addAlerts(program: Command): void {
     .action(async (path: string, flags: JudgingFlags & { json?: boolean }) => {
       const setup = await setupFrom(flags);
       const counts = { unsafe: 0, caution: 0 };
-      await judgeTrip(await openTrip(path, flags), setup)
+      await judgeTrip(await openTrip(path, flags), setup, remark)
         .pipe(finishedAlerts())
         .forEach((alert) => {
           counts[alert.level]++;

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import { type Assessment, isAssessment } from "../../classify/assessment.js";
+import { judgeTrip } from "../../classify/judge.js";
 import { csvText } from "../../drive/native-log.js";
 import { roundTo } from "../../drive/units.js";
 import type { Model } from "../../model/model.js";
-import { type JudgingFlags, judgeTrip, setupFrom, withJudgingFlags } from "../judging.js";
-import { printInStep } from "../output.js";
+import { type JudgingFlags, setupFrom, withJudgingFlags } from "../judging.js";
+import { printInStep, remark } from "../output.js";
 import { LOG_HELP, openTrip } from "../reading.js";
 
 const HEADER = "time_s,mode,level,membership,unfamiliar,bends_watched_by,speed_kmh,lateral_mps2,longitudinal_mps2\n";
@@ -28,7 +29,7 @@ export function addClassify(program: Command): void {
           header = rows = "";
         }
       }
-      await judgeTrip({ ...trip, batches: batchesInStep() }, setup).forEach((event) => {
+      await judgeTrip({ ...trip, batches: batchesInStep() }, setup, remark).forEach((event) => {
         if (isAssessment(event)) rows += formatRow(event);
       });
     });

@@ -8,9 +8,11 @@ import { showProgress } from "../learning.js";
 import { modeTable } from "../mode-table.js";
 import { print } from "../output.js";
 import { RECORDINGS_FOLDER } from "../package-paths.js";
-import { play } from "../playing.js";
+import { serveReplay } from "../playing.js";
 import { openTrips } from "../reading.js";
-import { type ServingFlags, serveDashboard, withServingFlags } from "../serving.js";
+import { prepareDashboard, type ServingFlags, withServingFlags } from "../serving.js";
+
+const INTERMISSION_MILLISECONDS = 10_000;
 
 export function addDemo(program: Command): void {
   withServingFlags(program.command("demo"))
@@ -21,8 +23,11 @@ export function addDemo(program: Command): void {
       const model = await learn(await openTrips([RECORDINGS_FOLDER], {}), { onProgress: showProgress });
       print(`${modeTable(model, flags.units)}\n`);
       const setup = prepare({ model, units: flags.units });
-      const dashboard = await serveDashboard(flags, setup.units);
-      await dashboard.watched;
-      for (;;) await play(openLog(join(RECORDINGS_FOLDER, "demo.csv")), 1, setup, dashboard);
+      const dashboard = await prepareDashboard(flags, setup);
+      await dashboard.session.replay(() => openLog(join(RECORDINGS_FOLDER, "demo.csv")), {});
+      dashboard.finished.subscribe(() =>
+        setTimeout(() => dashboard.session.control({ playing: true }), INTERMISSION_MILLISECONDS).unref(),
+      );
+      await serveReplay(dashboard, "", flags);
     });
 }

@@ -1,16 +1,18 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { fromEvent, merge, takeUntil, tap } from "rxjs";
+import { takeUntil, tap } from "rxjs";
+import { judgeSamples } from "../../classify/judge.js";
 import { InputError } from "../../drive/input-error.js";
 import { parseBrokerAddress } from "../../ingest/links/address.js";
 import type { Model } from "../../model/model.js";
+import { withPhoneYaw } from "../../monitor/phone.js";
 import { Recorder } from "../../monitor/recorder.js";
 import { openSource } from "../../monitor/source.js";
 import { watchdog } from "../../monitor/watchdog.js";
-import { type JudgingFlags, judge, setupFrom, withJudgingFlags } from "../judging.js";
+import { type JudgingFlags, setupFrom, withJudgingFlags } from "../judging.js";
 import { describeAlert, print, remark } from "../output.js";
 import { parseOptionsFrom } from "../reading.js";
-import { type ServingFlags, serveDashboard, withServingFlags } from "../serving.js";
+import { announce, prepareDashboard, type ServingFlags, stopSignals, withServingFlags } from "../serving.js";
 import { USER_FOLDER } from "../user-folder.js";
 import { wholeNumberIn } from "../values.js";
 
@@ -62,18 +64,22 @@ async function monitor(address: string, flags: Flags): Promise<void> {
   if (flags.record) Recorder.check(flags.record);
   const facts = () => ({ ...source.facts, ...(driver && { driver }), ...(vehicle && { vehicle }) });
   const recorder = record ? new Recorder(record, facts, remark) : undefined;
-  const dashboard = await serveDashboard(flags, setup.units);
-  const publisher = broker && (await import("../../ingest/links/mqtt.js")).mqttPublisher(broker, remark);
+  const dashboard = await prepareDashboard(flags, setup);
+  const mqtt = broker && (await import("../../ingest/links/mqtt.js"));
+  const show = dashboard.show("Live");
+  await dashboard.listen();
+  const publisher = broker && mqtt?.mqttPublisher(broker, remark);
+  void announce("Dashboard", dashboard.url, flags);
 
   // Ctrl-C ends the trip as the end of its input would.
-  const stop = merge(...["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => fromEvent(process, signal)));
   const samples = source.samples(dashboard.pushed).pipe(
-    takeUntil(stop),
+    takeUntil(stopSignals()),
+    withPhoneYaw(dashboard.phoneYaw),
     tap((sample) => recorder?.add(sample)),
   );
   try {
-    await judge(source.id, samples, setup)
-      .pipe(watchdog(), dashboard.show("Live"))
+    await judgeSamples(source.id, samples, setup, remark)
+      .pipe(watchdog(), show)
       .forEach((event) => {
         if ("motion" in event) adapter?.add(event.motion);
         if (!("raisedAt" in event)) return;

@@ -67,7 +67,7 @@ function simplify(text: string): string {
     .replace(/\uFFFD|Â°|º/g, "°")
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/[\s()[\]]/g, "");
+    .replace(/[\s()[\].]/g, "");
 }
 
 const FACTORS = Object.fromEntries(

@@ -1,0 +1,51 @@
+// Makes the pictures in docs/images/, from the built command in real Chromium.
+import { spawn } from "node:child_process";
+import { mkdirSync } from "node:fs";
+import { chromium } from "playwright-core";
+import { findProgram } from "../test/support/programs.js";
+
+const FOLDER = process.argv[2] ?? "docs/images";
+const PHONE = { width: 390, height: 844 };
+const LAPTOP = { width: 1440, height: 900 };
+
+async function serve(...args) {
+  const child = spawn(process.execPath, ["dist/modewatch.js", ...args, "--port", "0", "--no-open"]);
+  process.on("exit", () => child.kill());
+  return new Promise((resolve) =>
+    child.stderr.on("data", (data) => /http\S+\//.test(data) && resolve(`${data}`.match(/http\S+\//)[0])),
+  );
+}
+
+mkdirSync(FOLDER, { recursive: true });
+const browser = await chromium.launch({ executablePath: findProgram("chromium", "chromium-browser", "google-chrome") });
+
+async function shoot(name, url, viewport, colorScheme, prepare) {
+  const page = await browser.newPage({ viewport, colorScheme });
+  await page.goto(url);
+  await page.waitForTimeout(900);
+  await prepare?.(page);
+  await page.waitForTimeout(500);
+  await page.screenshot({ path: `${FOLDER}/${name}.png` });
+  await page.close();
+}
+
+const demo = await serve("replay", "recordings/demo.csv");
+await shoot("drive-unsafe", `${demo}#drive?t=7`, PHONE, "light");
+await shoot("drive-safe", `${demo}#drive?t=25`, PHONE, "dark");
+const commute = await serve("replay", "recordings/commute-aggressive.csv");
+await shoot("trip", `${commute}#trip?t=0`, LAPTOP, "light", async (page) => {
+  await page
+    .locator(".alerts button", { hasText: /Unsafe\s*Cornering/ })
+    .first()
+    .click();
+  for (let step = 0; step < 3; step++) await page.getByLabel("Zoom out").click();
+});
+await shoot("modes", `${commute}#modes`, LAPTOP, "dark");
+if (process.argv[2]) {
+  await shoot("drive-landscape", `${demo}#drive?t=67.8`, { width: 844, height: 390 }, "light");
+  await shoot("drive-laptop", `${demo}#drive?t=7`, LAPTOP, "dark");
+  await shoot("trip-phone", `${commute}#trip?t=400`, PHONE, "dark");
+  await shoot("modes-phone", `${commute}#modes`, PHONE, "light");
+}
+await browser.close();
+process.exit();

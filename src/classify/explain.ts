@@ -1,0 +1,28 @@
+import { BRISK, type Limits } from "../drive/limits.js";
+import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
+import type { Alert } from "./assessment.js";
+
+const DOING = {
+  cornering: "the bend was asking for",
+  swerving: "the car was thrown from side to side, at",
+  braking: "the car was braking at",
+  accelerating: "the car was gaining speed at",
+};
+
+/** Why an alert was raised, in a sentence or two. */
+export function explainAlert(
+  { kind, level, cause, mode, speed, load }: Alert,
+  limits: Limits,
+  units: SpeedUnit,
+): string {
+  const inUnits = (kmh: number) => `${Math.round(kmh / SPEED_UNITS[units])} ${units}`;
+  const byMode = `That is the mode “${mode}”, whose verdict is ${level}.`;
+  if (kind === "speeding") {
+    return `The car was doing ${inUnits(speed)}. ${cause === "mode" ? byMode : `The top speed is ${inUnits(limits.topSpeed ?? 0)}.`}`;
+  }
+  const axis = kind === "swerving" ? "cornering" : kind;
+  const threshold = (level === "unsafe" ? limits : BRISK)[axis];
+  const together = load < threshold ? ", counting turning and changing speed together" : "";
+  const byLimit = `${level === "unsafe" ? "The limit is" : "Caution begins at"} ${threshold} m/s²${together}.`;
+  return `At ${inUnits(speed)} ${DOING[kind]} ${load.toFixed(1)} m/s². ${cause === "mode" ? byMode : byLimit}`;
+}

@@ -1,0 +1,91 @@
+import { useEffect, useState } from "preact/hooks";
+import { VERDICTS, type Verdict } from "../../../drive/limits.js";
+import { SPEED_UNITS } from "../../../drive/units.js";
+import { formatModel, weightsOf } from "../../../model/model.js";
+import { download } from "../../../ui/download.js";
+import { capitalise, percent } from "../../../ui/words.js";
+import type { Outcome, Snapshot } from "../../protocol.js";
+import type { Connection } from "../connection.js";
+import { modeColours } from "../trip/mode-colours.js";
+import { OutcomeNote } from "./outcome.js";
+
+export function ModeEditor({
+  connection,
+  state: { model, modelPath, units },
+}: {
+  connection: Connection;
+  state: Snapshot;
+}) {
+  const saved = model.modes.map(({ name, verdict }) => ({ name, verdict }));
+  const [draft, setDraft] = useState<typeof saved>();
+  const [outcome, setOutcome] = useState<Outcome>();
+  // A reconnection brings the same model again, and must not cost the user's edits.
+  useEffect(() => setDraft(undefined), [JSON.stringify(saved)]);
+  const edits = draft?.length === saved.length ? draft : saved;
+  const [shares, colours] = [weightsOf(model), modeColours(model)];
+  const change = (index: number, edit: Partial<(typeof saved)[number]>) =>
+    setDraft(edits.with(index, { ...edits[index], ...edit }));
+
+  async function save(event: Event): Promise<void> {
+    event.preventDefault();
+    const twice = edits.find(
+      ({ name }, index) => edits.findIndex((other) => other.name.trim() === name.trim()) < index,
+    );
+    setOutcome(
+      twice
+        ? { ok: false, messages: [`Two modes are called “${twice.name}”.`] }
+        : await connection.send({ type: "edit", modes: edits }),
+    );
+  }
+
+  return (
+    <form class="card editor" onSubmit={save}>
+      <h2 class="message">What was learned{modelPath && ` · ${modelPath}`}</h2>
+      <ul>
+        {model.modes.map(({ name, typical }, index) => (
+          <li key={name}>
+            <span class="swatch" style={{ background: colours[index] }} />
+            <input
+              aria-label={`Name of ${name}`}
+              required
+              pattern=".*\S.*"
+              maxLength={60}
+              value={edits[index].name}
+              onInput={(event) => change(index, { name: event.currentTarget.value })}
+            />
+            <select
+              aria-label={`Verdict on ${name}`}
+              value={edits[index].verdict}
+              onChange={(event) => change(index, { verdict: event.currentTarget.value as Verdict })}
+            >
+              {VERDICTS.map((verdict) => (
+                <option key={verdict} value={verdict}>
+                  {capitalise(verdict)}
+                </option>
+              ))}
+            </select>
+            <span class="quiet typical">
+              {Math.round(typical.speed / SPEED_UNITS[units])} {units}
+              {typical.throttle !== undefined && `, ${Math.round(typical.throttle)}% throttle`}
+            </span>
+            <span
+              class="share"
+              style={{ "--share": `${(100 * shares[index]) / Math.max(...shares)}%`, "--colour": colours[index] }}
+            >
+              {percent(shares[index])} of the time
+            </span>
+          </li>
+        ))}
+      </ul>
+      <div class="row">
+        <button type="submit" class="primary" disabled={JSON.stringify(edits) === JSON.stringify(saved)}>
+          Save
+        </button>
+        <button type="button" onClick={() => download("model.json", formatModel(model))}>
+          Download the model
+        </button>
+        <OutcomeNote outcome={outcome} />
+      </div>
+    </form>
+  );
+}

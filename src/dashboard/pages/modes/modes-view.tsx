@@ -1,0 +1,99 @@
+import type { Mode, Model } from "../../../model/model.js";
+import { percent } from "../../../ui/words.js";
+import type { Snapshot } from "../../protocol.js";
+import type { Connection } from "../connection.js";
+import { modeColours } from "../trip/mode-colours.js";
+import type { DroppedLogs } from "./dropped-logs.js";
+import { ModeEditor } from "./mode-editor.js";
+import "./modes.css";
+import { OutcomeNote } from "./outcome.js";
+
+export function ModesView({
+  connection,
+  state,
+  dropped,
+}: {
+  connection: Connection;
+  state: Snapshot;
+  dropped: DroppedLogs;
+}) {
+  return (
+    <main class="page modes">
+      {!state.isLive && <DropZone dropped={dropped} />}
+      <ModeEditor connection={connection} state={state} />
+      <Successions model={state.model} />
+      {state.isLive && (
+        <p class="quiet">
+          While a car is watched, logs cannot be replayed or learned from here. Start “modewatch replay” for that.
+        </p>
+      )}
+    </main>
+  );
+}
+
+function DropZone({ dropped: { files, isBusy, outcome, choose, use } }: { dropped: DroppedLogs }) {
+  const logs = files.filter(({ name }) => !/\.dbc$/i.test(name));
+  return (
+    <section class="card drop" aria-busy={isBusy}>
+      <div class="row">
+        <label class="button">
+          Choose logs
+          <input type="file" multiple onChange={(event) => choose(event.currentTarget.files ?? [])} />
+        </label>
+        <p class="message">
+          {files.length === 0
+            ? "or drop them anywhere on this page. CAN logs need their DBC file with them."
+            : files.length > 3
+              ? `${files.length} files`
+              : files.map(({ name }) => name).join(", ")}
+        </p>
+        <button type="button" class="primary" disabled={isBusy || logs.length === 0} onClick={() => use("learn")}>
+          Learn from them
+        </button>
+        <button type="button" disabled={isBusy || logs.length !== 1} onClick={() => use("replay")}>
+          Replay
+        </button>
+      </div>
+      <OutcomeNote outcome={isBusy ? { ok: true, messages: ["Working…"] } : outcome} />
+    </section>
+  );
+}
+
+const SHOWN_SUCCESSORS = 2;
+
+function Successions({ model }: { model: Model }) {
+  const colours = modeColours(model);
+  const successorsOf = ({ rates }: Mode) => {
+    const total = rates.reduce((sum, rate) => sum + rate);
+    const next = rates.map((rate, to) => ({ to, share: rate / total })).filter(({ share }) => share > 0);
+    return { stay: 1 / total, next: next.sort((a, b) => b.share - a.share) };
+  };
+  return (
+    <section class="card successions">
+      <h2>How modes follow each other</h2>
+      <ul>
+        {model.modes.map((mode) => {
+          const { stay, next } = successorsOf(mode);
+          const likeliest = next
+            .slice(0, SHOWN_SUCCESSORS)
+            .map(({ to, share }) => `${model.modes[to].name} ${percent(share)}`);
+          return (
+            <li key={mode.name}>
+              <b>{mode.name}</b>{" "}
+              <span class="quiet">
+                {next.length > 0
+                  ? `for ${Math.max(1, Math.round(stay))} s, then ${likeliest.join(", ")}`
+                  : "was never left"}
+              </span>
+              <div class="stack">
+                {next.map(({ to, share }) => (
+                  <span key={to} title={model.modes[to].name} style={{ flexGrow: share, background: colours[to] }} />
+                ))}
+              </div>
+            </li>
+          );
+        })}
+      </ul>
+    </section>
+  );
+}

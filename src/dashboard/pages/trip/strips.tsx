@@ -1,0 +1,110 @@
+import { useMemo, useRef } from "preact/hooks";
+import { SPEED_UNITS } from "../../../drive/units.js";
+import { TRACE_MARGINS, Trace } from "../../../ui/chart.js";
+import type { Snapshot } from "../../protocol.js";
+import type { Timeline } from "../../timeline.js";
+import { decimate } from "./decimate.js";
+import { Ribbon } from "./ribbon.js";
+import type { Viewport } from "./viewport.js";
+
+const RUNS = 500;
+/** A press that moves fewer pixels than this is a click. */
+const CLICK_PIXELS = 4;
+
+interface Props {
+  state: Snapshot;
+  timeline: Timeline;
+  viewport: Viewport;
+  colours: string[];
+  moment: number;
+  onPick(moment: number): void;
+}
+
+/** The linked traces over the ribbon of modes. Drag to pan, scroll to zoom, click to go to a moment. */
+export function Strips({ state: { units }, timeline, viewport, colours, moment, onPick }: Props) {
+  const { span } = viewport;
+  const grip = useMemo(() => gripOf(timeline), [timeline, timeline.end]);
+  const strips = [
+    {
+      key: "speed",
+      title: "Speed",
+      unit: units,
+      values: timeline.columns.speed,
+      range: [0, 50],
+      scale: SPEED_UNITS[units],
+    },
+    { key: "throttle", title: "Throttle", unit: "%", values: timeline.columns.throttle, range: [0, 100], scale: 1 },
+    { key: "steering", title: "Steering", unit: "°", values: timeline.columns.steering, range: [-30, 30], scale: 1 },
+    { key: "grip", title: "Grip in use", unit: "m/s²", values: grip, range: [0, 6], scale: 1 },
+  ] as const;
+  const data = useMemo(
+    () => strips.map(({ values, scale }) => decimate(timeline, values, span, RUNS, scale)),
+    [grip, span[0], span[1]],
+  );
+  const share = (moment - span[0]) / (span[1] - span[0]);
+  const row = timeline.indexAt(moment);
+
+  return (
+    <div
+      class="strips"
+      style={{ "--left": `${TRACE_MARGINS[0]}px`, "--right": `${TRACE_MARGINS[1]}px` }}
+      {...useGestures(viewport, onPick)}
+    >
+      {strips.map(({ key, title, unit, values, range, scale }, at) => (
+        <div class="strip" key={key}>
+          <h2>
+            {title}{" "}
+            <b style={{ color: `var(--${key})` }}>
+              {timeline.length > 0 && !Number.isNaN(values[row])
+                ? `${(values[row] / scale).toFixed(key === "grip" ? 1 : 0)} ${unit}`
+                : "no signal"}
+            </b>
+          </h2>
+          <Trace colour={`--${key}`} data={data[at]} span={span} range={range} showsTime={key === "grip"} />
+        </div>
+      ))}
+      <Ribbon timeline={timeline} span={span} colours={colours} />
+      <div class="overlay">
+        {share >= 0 && share <= 1 && <div class="playhead" style={{ left: `${100 * share}%` }} />}
+      </div>
+    </div>
+  );
+}
+
+function gripOf({ columns: { lateral, longitudinal }, length }: Timeline): Float32Array {
+  const grip = new Float32Array(length);
+  for (let row = 0; row < length; row++) {
+    const isKnown = !Number.isNaN(lateral[row]) || !Number.isNaN(longitudinal[row]);
+    grip[row] = isKnown ? Math.sqrt((lateral[row] || 0) ** 2 + (longitudinal[row] || 0) ** 2) : Number.NaN;
+  }
+  return grip;
+}
+
+function useGestures({ span, pan, zoom }: Viewport, onPick: (moment: number) => void) {
+  const press = useRef<{ x: number; travelled: number }>(undefined);
+  const areaOf = (event: Event) =>
+    ((event.currentTarget as Element).querySelector(".overlay") as Element).getBoundingClientRect();
+  const shareAt = (event: MouseEvent) => (event.clientX - areaOf(event).left) / areaOf(event).width;
+  return {
+    onWheel(event: WheelEvent) {
+      event.preventDefault();
+      if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) pan(event.deltaX / areaOf(event).width);
+      else zoom(1.002 ** event.deltaY, shareAt(event));
+    },
+    onPointerDown(event: PointerEvent) {
+      press.current = { x: event.clientX, travelled: 0 };
+      (event.target as Element).setPointerCapture(event.pointerId);
+    },
+    onPointerMove(event: PointerEvent) {
+      if (!press.current || event.buttons === 0) return;
+      const moved = event.clientX - press.current.x;
+      press.current = { x: event.clientX, travelled: press.current.travelled + Math.abs(moved) };
+      if (press.current.travelled >= CLICK_PIXELS) pan(-moved / areaOf(event).width);
+    },
+    onPointerUp(event: PointerEvent) {
+      if (press.current && press.current.travelled < CLICK_PIXELS)
+        onPick(span[0] + shareAt(event) * (span[1] - span[0]));
+      press.current = undefined;
+    },
+  };
+}

@@ -1,0 +1,42 @@
+import { clockTime } from "../../../ui/words.js";
+import type { Playback } from "../../protocol.js";
+
+const SPEEDS = [0.5, 1, 2, 4, 8, 16, 64];
+
+interface Props {
+  playback: Playback;
+  duration: number;
+  control(change: Partial<Playback>): void;
+}
+
+export function Transport({ playback: { position, playing, speed }, duration, control }: Props) {
+  return (
+    <>
+      <button type="button" class="primary play" onClick={() => control({ playing: !playing })}>
+        {playing ? "Pause" : "Play"}
+      </button>
+      <input
+        type="range"
+        aria-label="Moment"
+        aria-valuetext={clockTime(position)}
+        max={Math.ceil(duration)}
+        value={position}
+        onInput={(event) => control({ position: event.currentTarget.valueAsNumber })}
+      />
+      <output aria-live="off">
+        {clockTime(Math.min(position, duration))} / {clockTime(duration)}
+      </output>
+      <select
+        aria-label="Replay speed"
+        value={speed}
+        onChange={(event) => control({ speed: Number(event.currentTarget.value) })}
+      >
+        {[...new Set([...SPEEDS, speed])].map((factor) => (
+          <option key={factor} value={factor}>
+            {factor}×
+          </option>
+        ))}
+      </select>
+    </>
+  );
+}

@@ -1,0 +1,150 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { decimate } from "../../src/dashboard/pages/trip/decimate.js";
+import { Timeline } from "../../src/dashboard/timeline.js";
+import { BUILT_IN_MODEL } from "../../src/index.js";
+import { describeInBrowser, expectAccessible, openPage } from "../support/browser.js";
+import { jsonLines, scratch, serve, succeed } from "../support/command.js";
+
+const DEMO = "recordings/demo.csv";
+const button = (page, name) => page.getByRole("button", { name, exact: true });
+const alertsOn = (page) => page.locator(".alerts li button").allInnerTexts();
+
+async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle((list) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of list) transfer.items.add(new File([text], name));
+    return transfer;
+  }, Object.entries(files));
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+}
+
+describeInBrowser("the trip view", () => {
+  test("by keyboard alone, a replay is paused, sought and sped up, and no alert changes", async () => {
+    const page = await openPage(`${(await serve(["replay", DEMO])).url}#trip`);
+    await button(page, "Pause").press("Enter");
+    await button(page, "Play").waitFor();
+    const before = await alertsOn(page);
+    expect(before).toHaveLength(jsonLines(await succeed(["alerts", DEMO, "--json"])).length);
+    expect(await page.locator(".uplot canvas").count()).toBe(4);
+
+    await page.keyboard.press("Tab");
+    await page.keyboard.press("End");
+    await page.waitForURL(/#trip\?t=150\.0$/);
+    await page.keyboard.press("Home");
+    await page.waitForURL(/t=0\.0$/);
+    await page.getByLabel("Replay speed").press("End");
+    await button(page, "Play").press("Space");
+    await page.waitForURL(/t=15\d/);
+    expect(await alertsOn(page)).toEqual(before);
+  });
+
+  test("an alert leads to its moment and says why, and the URL brings that moment back", async () => {
+    const { url } = await serve(["replay", DEMO]);
+    const page = await openPage(`${url}#trip`);
+    await page
+      .locator(".alerts button", { hasText: /Unsafe\s*Braking/ })
+      .first()
+      .click();
+    expect(await page.locator(".why").innerText()).toMatch(/^At \d+ km\/h the car was braking at \d\.\d m\/s²/);
+    await page.waitForURL(/t=36\.\d$/);
+    await page.waitForSelector('[data-level="unsafe"]');
+    const bookmark = page.url();
+
+    const strips = await page.locator(".overlay").boundingBox();
+    await page.mouse.click(strips.x + 0.9 * strips.width, strips.y + 50);
+    await page.waitForURL(/t=48\.\d$/);
+    await page.mouse.move(strips.x + 0.9 * strips.width, strips.y + 50);
+    await page.mouse.down();
+    await page.mouse.move(strips.x + 0.4 * strips.width, strips.y + 50, { steps: 4 });
+    await page.mouse.up();
+    await expect
+      .poll(async () => ((await page.locator(".playhead").boundingBox()).x - strips.x) / strips.width)
+      .toBeCloseTo(0.4, 1);
+
+    const again = await openPage(bookmark);
+    await again.getByText("0:36 / 2:30").waitFor();
+    expect(await again.locator("circle.present").count()).toBe(2);
+  });
+
+  test("a page that joins a live trip late gets its history", async () => {
+    const monitor = await serve(["monitor", "-", "--no-record"]);
+    monitor.child.stdin.write(`${readFileSync(DEMO, "utf8").split("\n").slice(0, 1000).join("\n")}\n`);
+    await expect.poll(() => monitor.stdout).toContain("braking");
+    const page = await openPage(`${monitor.url}#trip`);
+    await page.locator(".alerts button", { hasText: /Unsafe\s*Cornering/ }).click();
+    await page.getByText(/^6\d km\/h$/).waitFor();
+  });
+});
+
+describeInBrowser("the modes view", () => {
+  test("a mode is renamed <script> and given a verdict; both are saved, shown as text, and judged by", async () => {
+    const name = "<script>document.title='x'</script>";
+    const model = scratch("model.json", JSON.stringify(BUILT_IN_MODEL));
+    const page = await openPage(`${(await serve(["replay", DEMO, "--model", model])).url}#modes`);
+    await page.getByLabel("Name of Country").fill("Town");
+    await page.keyboard.press("Enter");
+    await page.getByText("Two modes are called “Town”").waitFor();
+    await page.getByLabel("Name of Country").fill(name);
+    await page.getByLabel("Verdict on Country").selectOption("caution");
+    await button(page, "Save").press("Enter");
+    await page.getByText(`Saved to ${model}`).waitFor();
+
+    expect(JSON.parse(readFileSync(model, "utf8")).modes[3]).toEqual({
+      ...BUILT_IN_MODEL.modes[3],
+      name,
+      verdict: "caution",
+    });
+    expect(await page.locator(".successions").innerText()).toContain(name);
+    await page.getByRole("link", { name: "Trip" }).press("Enter");
+    await page.locator(".alerts button", { hasText: "Speeding" }).first().click();
+    expect(await page.locator(".why").innerText()).toContain(name);
+    expect(await page.title()).toBe("modewatch");
+  });
+
+  test("dropped logs are learned from and replayed, and a bad one is named", async () => {
+    const page = await openPage(`${(await serve(["replay"])).url}#drive`);
+    await page.getByText("No drive is open").waitFor();
+    await drop(page, { "notes.csv": "a,b\n1,2\n" });
+    await button(page, "Replay").click();
+    await page.getByText(/notes.csv:1: no speed column/).waitFor();
+
+    await drop(page, { "../../town.csv": readFileSync("recordings/town-calm.csv", "utf8") });
+    await button(page, "Learn from them").click();
+    const saved = (await page.getByText("Learned 3 modes").innerText()).split(" to ")[1];
+    expect(JSON.parse(readFileSync(saved, "utf8")).modes).toHaveLength(3);
+    expect(await page.locator(".editor li").count()).toBe(3);
+
+    await page.getByLabel("Choose logs").setInputFiles(DEMO);
+    await button(page, "Replay").click();
+    await page.getByRole("heading", { name: "demo.csv" }).waitFor();
+    await button(page, "Pause").waitFor();
+  });
+});
+
+describeInBrowser("the desk's views", () => {
+  test.each([
+    ["light", 1440, 900],
+    ["dark", 390, 844],
+  ])("are accessible, and no wider than the screen: %s, %i by %i", async (colorScheme, width, height) => {
+    const page = await openPage(`${(await serve(["replay", DEMO])).url}#trip?t=7`, {
+      colorScheme,
+      viewport: { width, height },
+    });
+    for (const view of ["Trip", "Modes"]) {
+      await page.getByRole("link", { name: view }).click();
+      await page.locator(`main.${view.toLowerCase()}`).waitFor();
+      await expectAccessible(page);
+      expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
+    }
+  });
+});
+
+test("a thinned trace keeps every peak and every gap", () => {
+  const timeline = new Timeline();
+  for (let row = 0; row < 100_000; row++)
+    timeline.push({ time: row + (row > 60_000 ? 5000 : 0), speed: row === 60_000 ? null : row === 777 ? 99 : 50 });
+  const [times, values] = decimate(timeline, timeline.columns.speed, [0, timeline.end], 100, 1);
+  expect(times.length).toBeLessThan(310);
+  expect([Math.max(...values), times[values.indexOf(null)]]).toEqual([99, 60_000]);
+});

@@ -1,0 +1,181 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { expect, onTestFinished, test } from "vitest";
+import { Mount } from "../../src/dashboard/pages/drive/mount.js";
+import { describeInBrowser, expectAccessible, openPage } from "../support/browser.js";
+import { serve } from "../support/command.js";
+import { ramp, steeringFor } from "../support/drives.js";
+import { describeWithShared, SHARED } from "../support/needs.js";
+
+const level = (page, word) => page.waitForSelector(`[data-level="${word}"]`);
+
+/** A monitor that is fed at 10 Hz with whatever `car.at(seconds since it was set)` gives. */
+async function liveCar(at) {
+  const car = await serve(["monitor", "-", "--json", "--no-record"]);
+  let [row, setAt] = [0, 0];
+  car.set = (next) => {
+    [car.at, setAt] = [next, row];
+  };
+  car.set(at);
+  const feeding = setInterval(() => {
+    const readings = car.at?.((row - setAt) / 10);
+    if (readings) car.child.stdin.write(`${JSON.stringify({ time_s: row++ / 10, ...readings })}\n`);
+  }, 100);
+  onTestFinished(() => clearInterval(feeding));
+  return car;
+}
+
+const inBend = (lateral) => (time) => ({ speed_kmh: 80, steering_deg: steeringFor(lateral(time), 80) });
+const STRAIGHT = inBend(() => 0);
+const countTones = (page) =>
+  page.addInitScript(() => {
+    window.tones = 0;
+    OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => {
+      window.tones += 0.5;
+    };
+  });
+
+describeInBrowser("the drive view", () => {
+  test("shows the demo's first unsafe episode, with advice, mode and speed", async () => {
+    const page = await openPage((await serve(["demo"])).url);
+    await level(page, "safe");
+    expect(await (await level(page, "unsafe")).innerText()).toMatch(/Unsafe\s+Slow to \d+\s+\w+ bend\s+\d+ km\/h/);
+    expect(await page.locator("[data-level]").count()).toBe(1);
+  });
+
+  test("shows no data when the sensor falls silent, and when the server freezes, and recovers", async () => {
+    const car = await liveCar(() => ({ speed_kmh: 50 }));
+    const page = await openPage(car.url);
+    expect(await (await level(page, "safe")).innerText()).toContain("Bends are not watched");
+    car.set(undefined);
+    expect(await (await level(page, "no-data")).innerText()).toContain("Waiting for the car");
+    car.set(STRAIGHT);
+    await level(page, "safe");
+    car.child.kill("SIGSTOP");
+    expect(await (await level(page, "no-data")).innerText()).toContain("No connection");
+    car.child.kill("SIGCONT");
+    await level(page, "safe");
+  });
+
+  test("sounds for an unsafe bend, but not while braking or when muted", async () => {
+    const car = await liveCar(STRAIGHT);
+    const page = await openPage(car.url, { beforeLoad: countTones });
+    const tonesAfter = async (manoeuvre) => {
+      car.set(manoeuvre);
+      await level(page, "unsafe");
+      await level(page, "safe");
+      return page.evaluate("tones");
+    };
+    const bend = inBend(ramp([0, 0], [1, 6], [1.2, 0]));
+    await page.getByRole("button", { name: "Tap for sound" }).click();
+    expect(await tonesAfter(bend)).toBe(2);
+    expect(
+      await tonesAfter((time) => ({ speed_kmh: ramp([0, 80], [1.5, 42], [3, 42], [30, 80])(time), steering_deg: 0 })),
+    ).toBe(2);
+    await page.getByRole("button", { name: "Sound on" }).click();
+    await page.reload();
+    await page.getByRole("button", { name: "Muted" }).waitFor();
+    await page.locator(".word").click();
+    expect(await tonesAfter(bend)).toBe(0);
+  });
+
+  test("hints at economy only while all is safe, keeps the screen awake, and goes full screen", async () => {
+    const car = await liveCar((time) => ({ ...STRAIGHT(time), throttle_pct: 90 }));
+    const beforeLoad = (page) =>
+      page.addInitScript("navigator.wakeLock.request = async () => void (window.awake = true)");
+    const page = await openPage(car.url, { beforeLoad });
+    await page.getByText("Gentler throttle saves fuel").waitFor();
+    car.set((time) => ({ ...inBend(ramp([0, 0], [1, 6]))(time), throttle_pct: 90 }));
+    expect(await (await level(page, "unsafe")).innerText()).not.toContain("fuel");
+    await page.getByRole("button", { name: "Full screen" }).press("Enter");
+    await page.waitForFunction(() => document.fullscreenElement && window.awake);
+  });
+
+  test("a mounted phone senses a bend, and one that is picked up raises nothing", async () => {
+    const car = await liveCar(() => ({ speed_kmh: 80 }));
+    let devTools;
+    // The phone leans back in its mount, so the car's turn is shared between its y and z axes.
+    const [upY, upZ] = [0.8, 0.6];
+    const sense = async (degreesPerSecond, aboutX = 0) => {
+      const [turn, tumble] = [degreesPerSecond, aboutX].map((rate) => (rate * Math.PI) / 180);
+      const readings = {
+        accelerometer: [0, 9.81 * upY, 9.81 * upZ],
+        "linear-acceleration": [0, 0, 0],
+        gyroscope: [tumble, turn * upY, turn * upZ],
+      };
+      for (const [type, [x, y, z]] of Object.entries(readings))
+        await devTools.send("Emulation.setSensorOverrideReadings", { type, reading: { xyz: { x, y, z } } });
+    };
+    const beforeLoad = async (page) => {
+      devTools = await page.context().newCDPSession(page);
+      for (const type of ["accelerometer", "linear-acceleration", "gyroscope"])
+        await devTools.send("Emulation.setSensorOverrideEnabled", { type, enabled: true });
+    };
+    const page = await openPage(car.url, { beforeLoad, permissions: ["accelerometer", "gyroscope"], hasTouch: true });
+    await page.getByRole("button", { name: "Sense bends" }).tap();
+    await sense(0.3);
+    await page.getByRole("button", { name: "Sensing bends" }).waitFor();
+    await page.getByText("Bends are not watched").waitFor({ state: "detached" });
+
+    await sense(20, 90);
+    await page.getByRole("button", { name: "Hold still…" }).waitFor();
+    await sleep(800);
+    await sense(0.3);
+    await page.getByRole("button", { name: "Sensing bends" }).waitFor();
+    expect(car.stdout).toBe("");
+
+    await sense(15);
+    await level(page, "unsafe");
+    await expect.poll(() => car.stdout).toMatch(/"unsafe","kind":"cornering"/);
+  });
+
+  test.each([
+    ["light", 390, 844],
+    ["dark", 844, 390],
+  ])("is accessible at every level, and fits the screen: %s, %i by %i", async (colorScheme, width, height) => {
+    const car = await liveCar(undefined);
+    const page = await openPage(car.url, { colorScheme, viewport: { width, height } });
+    for (const [word, lateral] of [
+      ["no-data"],
+      ["safe", ramp([0, 0])],
+      ["caution", ramp([0, 0], [0.5, 1.9], [4, 3.9])],
+      ["unsafe", ramp([0, 4], [1, 6])],
+    ]) {
+      car.set(lateral && inBend(lateral));
+      await level(page, word);
+      await expectAccessible(page);
+      const { y, height: own } = await page.locator(".switches").boundingBox();
+      expect(y + own).toBeLessThanOrEqual(height);
+    }
+  });
+
+  describeWithShared("on a real drive", () => {
+    test("a replayed unsafe episode reaches it", async () => {
+      const page = await openPage(
+        (await serve(["replay", join(SHARED, "drives/track/s90-step-steer.csv"), "--speed", "5"])).url,
+      );
+      await level(page, "unsafe");
+      await page.getByText("The drive has ended").waitFor();
+    });
+  });
+});
+
+test.each([
+  ["a knock", [25, 0, 9.81], [0, 0, 20]],
+  ["a twist in the mount", [0, 0, 9.81], [0, 0, 60]],
+  ["being picked up", [1, 2, 9.81], [50, 0, 20]],
+])("%s is never passed on as a turn, not even its first instant", (_, force, rotation) => {
+  const mount = new Mount();
+  const rates = [];
+  const sense = (seconds, ...reading) => {
+    for (let step = 0; step < 60 * seconds; step++) {
+      mount.sense(...reading, 1 / 60);
+      rates.push(mount.rate);
+    }
+  };
+  sense(3, [0, 0, 9.81], [0, 0, 1]);
+  sense(0.1, [0, 0, 9.81], [5, 0, 15]);
+  sense(0.3, force, rotation);
+  sense(3, [0, 0, 9.81], [0, 0, 1]);
+  expect([Math.max(...rates), rates.at(-1)]).toEqual([expect.closeTo(1, 1), expect.closeTo(1, 1)]);
+});
