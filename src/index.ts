@@ -25,4 +25,5 @@ export type { Feature } from "./model/features.js";
 export type { Mode, Model } from "./model/model.js";
 export { loadModel, saveModel } from "./model/model-file.js";
 export { parseModel } from "./model/schema.js";
+export { type ReportOptions, reportOn, type TripReport } from "./report/report.js";
 export { type Simulation, type SimulationOptions, simulate } from "./simulate/simulate.js";

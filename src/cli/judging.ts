@@ -2,6 +2,7 @@ import { type Command, Option } from "commander";
 import { prepare, type Setup } from "../classify/setup.js";
 import { LIMIT_PRESETS } from "../drive/limits.js";
 import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
+import { FUELS } from "../model/fuel.js";
 import { type ReadingFlags, withReadingFlags } from "./reading.js";
 import { numberIn } from "./values.js";
 
@@ -18,6 +19,10 @@ export function unitsOption(): Option {
   return new Option("--units <unit>", "the unit of speeds that you give and read")
     .choices(Object.keys(SPEED_UNITS))
     .default("km/h");
+}
+
+export function fuelOption(byDefault: string): Option {
+  return new Option("--fuel <kind>", `what the car burns (default: ${byDefault})`).choices(Object.keys(FUELS));
 }
 
 export function withJudgingFlags(command: Command): Command {

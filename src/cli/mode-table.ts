@@ -1,7 +1,7 @@
 import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
 import { byLevelThenSpeed, type Model, weightsOf } from "../model/model.js";
+import { formatTable } from "../ui/text-table.js";
 import { percent } from "../ui/words.js";
-import { formatTable } from "./output.js";
 
 export function modeTable(model: Model, units: SpeedUnit): string {
   const shares = weightsOf(model);

@@ -27,15 +27,6 @@ export async function printInStep(text: string): Promise<void> {
   if (text !== "" && !process.stdout.write(text)) await once(process.stdout, "drain");
 }
 
-/** Aligns columns: those in `numeric` to the right. */
-export function formatTable(given: readonly (readonly string[])[], numeric: readonly number[]): string {
-  const rows = given.map((row) => row.map((cell) => cell.replace(/\p{Cc}/gu, " ")));
-  const widths = rows[0].map((_, column) => Math.max(...rows.map((row) => row[column].length)));
-  const pad = (cell: string, column: number) =>
-    numeric.includes(column) ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
-  return rows.map((row) => row.map(pad).join("  ").trimEnd()).join("\n");
-}
-
 export function describeAlert({ raisedAt, clearedAt, level, kind, cause, mode, advice }: Alert): string {
   const lasted = clearedAt === null ? "" : `${(clearedAt - raisedAt).toFixed(1)} s`;
   const why = cause === "mode" ? `mode: ${mode}` : `over the limit, in ${mode}`;

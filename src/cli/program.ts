@@ -9,6 +9,7 @@ import { addInspect } from "./commands/inspect.js";
 import { addLearn } from "./commands/learn.js";
 import { addMonitor } from "./commands/monitor.js";
 import { addReplay } from "./commands/replay.js";
+import { addReport } from "./commands/report.js";
 import { addSimulate } from "./commands/simulate.js";
 import { remark } from "./output.js";
 
@@ -20,6 +21,7 @@ const COMMANDS = [
   addAlerts,
   addReplay,
   addMonitor,
+  addReport,
   addCompare,
   addCluster,
   addSimulate,

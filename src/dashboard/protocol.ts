@@ -3,6 +3,7 @@ import type { Limits, Verdict } from "../drive/limits.js";
 import type { BendSource } from "../drive/motion.js";
 import type { SpeedUnit } from "../drive/units.js";
 import type { Model } from "../model/model.js";
+import type { Rating } from "../report/rating.js";
 import type { Row } from "./timeline.js";
 
 /** What the driver is shown. */
@@ -37,6 +38,8 @@ export interface Update {
   /** Only in a replay. */
   playback?: Playback;
   ended: boolean;
+  /** Of the latest trip, once it has ended. */
+  rating?: Rating;
 }
 
 /** All that a page needs, as it connects or something big changes. It fetches the timeline apart, as that can be large. */

@@ -2,7 +2,9 @@ import type { MethodOptions } from "../cluster/methods.js";
 import { type Algorithm, takes } from "../cluster/parameters.js";
 import type { Trip } from "../drive/trip.js";
 import type { Feature } from "../model/features.js";
+import type { Fuel } from "../model/fuel.js";
 import { MODEL_FORMAT, MODEL_VERSION, type Model } from "../model/model.js";
+import { fitThirst } from "./fit-thirst.js";
 import { gatherDriving } from "./gather.js";
 import { groupsOf, setApart } from "./grouping.js";
 import { clusterDriving } from "./method.js";
@@ -16,12 +18,14 @@ export interface LearnOptions extends MethodOptions {
   features?: readonly Feature[];
   /** The number of modes, all told. By default it is chosen from the drives. */
   k?: number;
+  /** What the car burns. Air flow tells a petrol engine's fuel rate, but not a diesel's. */
+  fuel?: Fuel;
   onProgress?: OnProgress;
 }
 
 /** Learns the car and its modes. The same trips and seed give the same model. */
 export async function learn(trips: readonly Trip[], options: LearnOptions = {}): Promise<Model> {
-  const { algorithm = "kmeans", features: wanted, onProgress, ...parameters } = options;
+  const { algorithm = "kmeans", features: wanted, fuel, onProgress, ...parameters } = options;
   const k = takes(algorithm, "k") ? options.k : undefined;
   const driving = await gatherDriving(trips, wanted, onProgress);
   const { table, car, features } = driving;
@@ -32,5 +36,14 @@ export async function learn(trips: readonly Trip[], options: LearnOptions = {}):
     onProgress,
   );
   const modes = makeModes(table, [...apart, ...groupsOf(everyday, clustering)], features);
-  return { format: MODEL_FORMAT, version: MODEL_VERSION, features, car, modes };
+  const thirst = fitThirst(table, fuel ?? "petrol");
+  return {
+    format: MODEL_FORMAT,
+    version: MODEL_VERSION,
+    features,
+    car,
+    ...(fuel && { fuel }),
+    ...(thirst && { thirst }),
+    modes,
+  };
 }

@@ -1,6 +1,7 @@
 import type { Car } from "../drive/car.js";
 import { type Axis, SEVERITY, type Verdict } from "../drive/limits.js";
 import type { Feature } from "./features.js";
+import type { Fuel, Thirst } from "./fuel.js";
 
 export const MODEL_FORMAT = "modewatch-model";
 export const MODEL_VERSION = 1;
@@ -35,6 +36,10 @@ export interface Model {
   version: typeof MODEL_VERSION;
   features: Feature[];
   car: Car;
+  /** Where the user has said. */
+  fuel?: Fuel;
+  /** Where some of the drives logged fuel. */
+  thirst?: Thirst;
   modes: Mode[];
 }
 

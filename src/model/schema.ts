@@ -6,6 +6,7 @@ import { FEATURES } from "./features.js";
 import { MODEL_FORMAT, MODEL_VERSION, MOST_MODES, type Model } from "./model.js";
 
 const figure = z.number().min(-1e12).max(1e12);
+const litresAnHour = z.number().min(0).max(200);
 
 // The bounds are those of real cars: a model must not be able to hide a bend behind its steering.
 const carSchema = z.object({
@@ -38,6 +39,8 @@ const modelSchema = z
     version: z.literal(MODEL_VERSION),
     features: z.array(z.enum(FEATURES)).min(1),
     car: carSchema,
+    fuel: z.enum(["petrol", "diesel"]).optional(),
+    thirst: z.object({ idle: litresAnHour, base: litresAnHour, perEffort: litresAnHour }).optional(),
     modes: z.array(modeSchema).min(1).max(MOST_MODES),
   })
   .superRefine(({ features, modes }, context) => {

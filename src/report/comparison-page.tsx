@@ -1,6 +1,6 @@
 import type { Comparison, Trial } from "../learn/compare.js";
 import { FEATURE_TITLES } from "../model/features.js";
-import { renderDocument } from "../ui/document.js";
+import { renderDocument, Table } from "../ui/document.js";
 import { DendrogramPlot, Dots, Line, labelColour, Plot, rangeOf, type Spot } from "../ui/plots.js";
 import { percent } from "../ui/words.js";
 
@@ -33,26 +33,10 @@ export function comparisonPage(comparison: Comparison): string {
         best for both.
       </p>
       <p>{recommendation(comparison)}</p>
-      <section class="card wide">
-        <table>
-          <thead>
-            <tr>
-              {COMPARISON_HEADER.map((title) => (
-                <th key={title}>{title}</th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {trials.map((trial) => (
-              <tr key={trial.name} class={trial === recommended ? "chosen" : undefined}>
-                {comparisonRow(trial).map((cell) => (
-                  <td key={cell}>{cell}</td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </section>
+      <Table
+        rows={[COMPARISON_HEADER, ...trials.map(comparisonRow)]}
+        chosen={recommended && trials.indexOf(recommended)}
+      />
       <h2>Modes found; noise is grey</h2>
       <div class="cards">
         {trials.map((trial) => (

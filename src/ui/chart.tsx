@@ -28,6 +28,7 @@ const AXIS: uPlot.Axis = {
   ticks: { show: false },
   font: "11px system-ui, sans-serif",
 };
+const DENSE_SECONDS = 1500;
 const TIME_STEPS = [
   0.5, 1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 86_400, 604_800, 31_536_000,
 ];
@@ -61,7 +62,7 @@ export function Trace({ colour, data, span, range, showsTime }: TraceProps) {
           },
           { ...AXIS, size: TRACE_MARGINS[0], space: 24 },
         ],
-        series: [{}, { stroke: () => themeColour(colour), width: 1.6, points: { show: false } }],
+        series: [{}, { stroke: () => themeColour(colour), width: 1.5, pxAlign: 0, points: { show: false } }],
       },
       [[], []],
       element,
@@ -76,8 +77,11 @@ export function Trace({ colour, data, span, range, showsTime }: TraceProps) {
   }, []);
 
   useEffect(() => {
-    plot.current?.setData(data, false);
-    plot.current?.setScale("x", { min: span[0], max: span[1] });
+    const chart = plot.current as uPlot;
+    // A dense zigzag is many times quicker to draw as a hairline.
+    chart.series[1].width = span[1] - span[0] > DENSE_SECONDS ? 1 / devicePixelRatio : 1.5;
+    chart.setData(data, false);
+    chart.setScale("x", { min: span[0], max: span[1] });
   }, [data]);
 
   return <div class="trace" ref={holder} />;

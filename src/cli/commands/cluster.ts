@@ -5,9 +5,10 @@ import { ClusterError, countOf, toRows } from "../../cluster/points.js";
 import { SCALINGS, type Scaling } from "../../cluster/scaling.js";
 import { InputError } from "../../drive/input-error.js";
 import { quote } from "../../ingest/quote.js";
+import { formatTable } from "../../ui/text-table.js";
 import { percent } from "../../ui/words.js";
 import { type MethodFlags, methodFrom, withMethodFlags } from "../method-flags.js";
-import { formatTable, print, remark } from "../output.js";
+import { print, remark } from "../output.js";
 import { saveText } from "../saving.js";
 import { wholeNumberIn } from "../values.js";
 

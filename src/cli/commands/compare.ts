@@ -1,7 +1,8 @@
 import type { Command } from "commander";
 import type { Feature } from "../../model/features.js";
+import { formatTable } from "../../ui/text-table.js";
 import { featuresOption, showProgress } from "../learning.js";
-import { formatTable, print, remark } from "../output.js";
+import { print, remark } from "../output.js";
 import { LOGS_HELP, openTrips, type ReadingFlags, withReadingFlags } from "../reading.js";
 import { saveText } from "../saving.js";
 import { parseSeed } from "../values.js";

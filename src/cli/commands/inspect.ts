@@ -2,8 +2,9 @@ import type { Command } from "commander";
 import type { Channel } from "../../drive/sample.js";
 import { type Inspection, inspect } from "../../ingest/inspect.js";
 import { unitsOf } from "../../ingest/lexicon/units.js";
+import { formatTable } from "../../ui/text-table.js";
 import { clockTime } from "../../ui/words.js";
-import { formatTable, print } from "../output.js";
+import { print } from "../output.js";
 import { LOG_HELP, openTrip, type ReadingFlags, withReadingFlags } from "../reading.js";
 
 export function addInspect(program: Command): void {

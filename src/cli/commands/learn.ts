@@ -2,8 +2,9 @@ import { type Command, Option } from "commander";
 import { InputError } from "../../drive/input-error.js";
 import type { SpeedUnit } from "../../drive/units.js";
 import type { Feature } from "../../model/features.js";
+import type { Fuel } from "../../model/fuel.js";
 import { MOST_MODES } from "../../model/model.js";
-import { unitsOption } from "../judging.js";
+import { fuelOption, unitsOption } from "../judging.js";
 import { featuresOption, showProgress } from "../learning.js";
 import { ALL_PARAMETERS, type MethodFlags, methodFrom, withMethodFlags } from "../method-flags.js";
 import { modeTable } from "../mode-table.js";
@@ -16,6 +17,7 @@ interface Flags extends MethodFlags, ReadingFlags {
   output?: string;
   update?: string;
   features?: Feature[];
+  fuel?: Fuel;
   units: SpeedUnit;
 }
 
@@ -35,6 +37,7 @@ export function addLearn(program: Command): void {
         ...ALL_PARAMETERS,
         "features",
         "algorithm",
+        "fuel",
       ]),
     )
     .option(
@@ -43,6 +46,7 @@ export function addLearn(program: Command): void {
       numberIn(0.01, 1e6),
     )
     .addOption(featuresOption())
+    .addOption(fuelOption("petrol"))
     .addOption(unitsOption())
     .option("-k <number>", "how many modes to make (default: chosen from the drives)", wholeNumberIn(1, MOST_MODES));
   withMethodFlags(withReadingFlags(command)).addHelpText("after", EXAMPLES).action(run);
@@ -58,7 +62,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const trips = await openTrips(paths, flags);
   const model = before
     ? await updateModel(before, trips, { halfLife, onProgress: showProgress })
-    : await learn(trips, { ...methodFrom(flags), features, onProgress: showProgress });
+    : await learn(trips, { ...methodFrom(flags), features, fuel: flags.fuel, onProgress: showProgress });
   await saveModel(output, model);
   print(modeTable(model, units));
   remark(`Wrote ${output}`);

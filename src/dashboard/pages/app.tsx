@@ -2,6 +2,7 @@ import { render } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import "../../ui/theme.css";
 import "../../ui/controls.css";
+import { Summary } from "../../report/summary.js";
 import { capitalise } from "../../ui/words.js";
 import { useAddress, VIEWS } from "./address.js";
 import { Connection } from "./connection.js";
@@ -47,6 +48,11 @@ function App() {
           </p>
         )}
       </header>
+      {state?.rating && view !== "modes" && (
+        <aside class="page" aria-label="Summary">
+          <Summary rating={state.rating} units={state.units} title="How this drive went" />
+        </aside>
+      )}
       {view === "drive" && <DriveView connection={connection} alarm={alarm} phone={phone} />}
       {view === "trip" && state && <TripView connection={connection} state={state} />}
       {view === "modes" && state && <ModesView connection={connection} state={state} dropped={dropped} />}

@@ -63,6 +63,7 @@ export class Connection {
     if (!this.state) return;
     this.state = {
       ...this.state,
+      rating: undefined,
       ...present,
       alerts: alerts.length > 0 ? mergeAlerts(this.state.alerts, alerts) : this.state.alerts,
     };

@@ -1,6 +1,7 @@
 import { type Alert, isAlert } from "../../classify/assessment.js";
 import type { Setup } from "../../classify/setup.js";
 import type { LiveEvent } from "../../monitor/watchdog.js";
+import type { Rating } from "../../report/rating.js";
 import { LIVE_SECONDS, mergeAlerts, NO_DATA, type Update } from "../protocol.js";
 import { type Row, Timeline } from "../timeline.js";
 import { Chronicler } from "./chronicler.js";
@@ -17,6 +18,7 @@ export class LiveStage implements Stage {
   private news: Alert[] = [];
   private now: Row | null = null;
   private ended = false;
+  private parked: Rating | undefined;
 
   constructor(
     readonly source: string,
@@ -41,6 +43,7 @@ export class LiveStage implements Stage {
     if ("silence" in event) {
       chronicler.status = NO_DATA;
     } else if (isAlert(event)) {
+      chronicler.add(event);
       this.news.push(event);
       this.alerts = mergeAlerts(this.alerts, [event]);
       return true;
@@ -52,11 +55,16 @@ export class LiveStage implements Stage {
 
   end(): void {
     this.ended = true;
+    this.chronicler.finish();
     this.chronicler.status = NO_DATA;
   }
 
   present() {
-    return { status: this.chronicler.status, now: this.now, ended: this.ended };
+    const { chronicler, now, ended } = this;
+    // A dongle's link never ends; its drive is over when the car has stopped and fallen silent.
+    const isParked = chronicler.status === NO_DATA && now?.speed === 0;
+    this.parked = isParked ? (this.parked ?? chronicler.ratingSoFar()) : undefined;
+    return { status: chronicler.status, now, ended, rating: ended ? chronicler.rating : this.parked };
   }
 
   take(): Update {

@@ -3,6 +3,7 @@ import { type Alert, type Assessment, isAlert } from "../../classify/assessment.
 import type { Setup } from "../../classify/setup.js";
 import { InputError } from "../../drive/input-error.js";
 import { clamp } from "../../drive/units.js";
+import type { Rating } from "../../report/rating.js";
 import { NO_DATA, type Playback, type Status, type Update } from "../protocol.js";
 import { Timeline } from "../timeline.js";
 import { Chronicler } from "./chronicler.js";
@@ -20,6 +21,7 @@ export class ReplayStage implements Stage {
   playback: Playback = { position: 0, playing: false, speed: 1 };
   private readonly statuses: Status[] = [];
   private shown = 0;
+  private rating: Rating | undefined;
 
   private constructor(readonly source: string) {}
 
@@ -33,9 +35,11 @@ export class ReplayStage implements Stage {
       statuses[timeline.length - 1] = status;
     });
     await events.forEach((event) => {
-      if (!isAlert(event)) chronicler.add(event);
-      else if (event.clearedAt !== null) alerts.push(event);
+      chronicler.add(event);
+      if (isAlert(event) && event.clearedAt !== null) alerts.push(event);
     });
+    chronicler.finish();
+    stage.rating = chronicler.rating;
     alerts.sort((a, b) => a.raisedAt - b.raisedAt);
     return stage;
   }
@@ -77,7 +81,13 @@ export class ReplayStage implements Stage {
 
   present() {
     const { shown, ended, playback } = this;
-    return { status: ended ? NO_DATA : this.statuses[shown], now: this.timeline.rowAt(shown), playback, ended };
+    return {
+      status: ended ? NO_DATA : this.statuses[shown],
+      now: this.timeline.rowAt(shown),
+      playback,
+      ended,
+      rating: ended ? this.rating : undefined,
+    };
   }
 
   take(): Update {

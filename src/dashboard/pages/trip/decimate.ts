@@ -31,9 +31,16 @@ export function decimate(
   forEachRun(timeline, span, count, (start, end) => {
     let low = start;
     let high = start;
-    for (let row = start + 1; row < end; row++) {
-      if (values[row] < values[low] || Number.isNaN(values[low])) low = row;
-      if (values[row] > values[high] || Number.isNaN(values[high])) high = row;
+    for (let row = start, least = Infinity, most = -Infinity; row < end; row++) {
+      const value = values[row];
+      if (value < least) {
+        least = value;
+        low = row;
+      }
+      if (value > most) {
+        most = value;
+        high = row;
+      }
     }
     const gap = Number.isNaN(values[end - 1]) ? end - 1 : Math.max(low, high);
     for (const row of new Set([Math.min(low, high), Math.max(low, high), gap])) {

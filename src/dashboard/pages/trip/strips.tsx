@@ -7,7 +7,7 @@ import { decimate } from "./decimate.js";
 import { Ribbon } from "./ribbon.js";
 import type { Viewport } from "./viewport.js";
 
-const RUNS = 500;
+const RUNS = 350;
 /** A press that moves fewer pixels than this is a click. */
 const CLICK_PIXELS = 4;
 

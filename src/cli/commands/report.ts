@@ -1,0 +1,75 @@
+import { basename, dirname, resolve } from "node:path";
+import type { Command } from "commander";
+import { Option } from "commander";
+import { InputError } from "../../drive/input-error.js";
+import type { Fuel } from "../../model/fuel.js";
+import { reportOn, type TripReport } from "../../report/report.js";
+import { reportCsv, reportText } from "../../report/report-text.js";
+import { fuelOption, type JudgingFlags, setupFrom, withJudgingFlags } from "../judging.js";
+import { print, progress, remark } from "../output.js";
+import { LOGS_HELP, openTrips } from "../reading.js";
+import { refuseToReplace, saveText } from "../saving.js";
+
+interface Flags extends JudgingFlags {
+  json?: boolean;
+  csv?: boolean;
+  output?: string;
+  fuel?: Fuel;
+  against?: string;
+}
+
+const EXAMPLES = `
+Examples:
+  modewatch report today.csv --model my-car.json
+  modewatch report pupils/ --against instructor.json -o lessons.html`;
+
+export function addReport(program: Command): void {
+  withJudgingFlags(program.command("report"))
+    .description("rate drives for safety, economy and ecology, and say what to change")
+    .argument("<logs...>", LOGS_HELP)
+    .option("--json", "print one JSON object for each trip")
+    .addOption(new Option("--csv", "print one CSV row for each trip").conflicts("json"))
+    .option("-o, --output <page.html>", "also write a page that stands alone")
+    .addOption(fuelOption("the model's, or petrol"))
+    .option("--against <model>", "show where the drives left this model's modes")
+    .addHelpText("after", EXAMPLES)
+    .action(run);
+}
+
+async function run(paths: string[], flags: Flags): Promise<void> {
+  const { output, fuel, units } = flags;
+  if (output !== undefined) await refuseToReplace(output, paths);
+  const setup = await setupFrom(flags);
+  const against = flags.against === undefined ? undefined : (await setupFrom({ ...flags, model: flags.against })).model;
+  const logs = await openTrips(paths, flags);
+  const reports: TripReport[] = [];
+  const unreadable: string[] = [];
+  for (const log of logs) {
+    progress(`Reading ${log.id}`);
+    try {
+      reports.push(...(await reportOn(log, setup, { fuel, against })));
+    } catch (error) {
+      if (!(error instanceof InputError) || logs.length === 1) throw error;
+      remark(error.message);
+      unreadable.push(error.message);
+    }
+  }
+  if (reports.length === 0) throw new InputError("none of these logs could be read");
+  nameDriversByFolder(reports);
+
+  if (flags.json) for (const report of reports) print(JSON.stringify({ ...report, profile: undefined }));
+  else print(flags.csv ? reportCsv(reports) : reportText(reports, units));
+  if (output === undefined) return;
+  const { reportPage } = await import("../../report/report-page.js");
+  await saveText(output, reportPage(reports, unreadable, units));
+  remark(`Wrote ${output}`);
+}
+
+/** Where logs lie in several folders, each folder is one driver's, unless a log names its own. */
+function nameDriversByFolder(reports: TripReport[]): void {
+  const folderOf = ({ file }: TripReport) => dirname(resolve(file));
+  const folders = [...new Set(reports.map(folderOf))];
+  const areDistinct = new Set(folders.map((folder) => basename(folder))).size === folders.length;
+  if (folders.length < 2) return;
+  for (const report of reports) report.driver ??= areDistinct ? basename(folderOf(report)) : dirname(report.file);
+}

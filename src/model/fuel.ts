@@ -1,0 +1,57 @@
+/** For each fuel: kilograms of CO₂ from a litre, and litres an hour for each gram a second of air. */
+export const FUELS = {
+  // Petrol burns with 14.7 times its weight of air, and weighs 740 g a litre.
+  petrol: { co2: 2.35, litresPerAirflow: 3600 / 14.7 / 740 },
+  // A diesel draws much the same air whatever it burns.
+  diesel: { co2: 2.65, litresPerAirflow: undefined },
+} as const;
+export type Fuel = keyof typeof FUELS;
+
+/** How a car's fuel rate, in litres an hour, follows from its speed. */
+export interface Thirst {
+  /** While standing. */
+  idle: number;
+  /** While moving, before any work is done. */
+  base: number;
+  /** For each kW/t of effort. */
+  perEffort: number;
+}
+
+/** A mid-sized petrol car. */
+export const TYPICAL_THIRST: Thirst = { idle: 0.7, base: 1.4, perEffort: 0.38 };
+
+/** Below this many m/s the engine idles, and its fuel is never cut. */
+export const IDLING_SPEED = 1;
+const CUT_OFF_SPEED = 4;
+/** Fuel is cut fully at this many kW/t of overrun. */
+const FULL_OVERRUN = -2;
+/** Each kW/t makes every one cost this much more, up to `STRAIN_POWER`. */
+const STRAIN = 0.02;
+const STRAIN_POWER = 25;
+
+/** Vehicle specific power on a level road, in kW/t, from m/s and m/s². */
+export function specificPower(speed: number, acceleration: number): number {
+  return speed * (1.1 * acceleration + 0.132) + 0.000302 * speed * speed * speed;
+}
+
+export function effortOf(power: number): number {
+  return power > 0 ? power * (1 + STRAIN * Math.min(power, STRAIN_POWER)) : 0;
+}
+
+/** The share of the base rate that is burned: none on overrun. */
+export function firingOf(speed: number, power: number): number {
+  return speed < CUT_OFF_SPEED || power >= 0 ? 1 : Math.max(0, 1 - power / FULL_OVERRUN);
+}
+
+/** Litres an hour, from m/s and m/s². */
+export function fuelRate({ idle, base, perEffort }: Thirst, speed: number, acceleration: number): number {
+  if (speed < IDLING_SPEED) return idle;
+  const power = specificPower(speed, acceleration);
+  return base * firingOf(speed, power) + perEffort * effortOf(power);
+}
+
+/** Litres an hour as logged, directly or as air flow. */
+export function measuredRate(fuel: Fuel, rate: number | undefined, airflow: number | undefined): number | undefined {
+  const { litresPerAirflow } = FUELS[fuel];
+  return rate ?? (airflow === undefined || litresPerAirflow === undefined ? undefined : airflow * litresPerAirflow);
+}

@@ -1,0 +1,66 @@
+import { roundTo } from "../drive/units.js";
+import { type Burdens, HABITS, type Habit, SCORE_NAMES, type ScoreName, scoreOf, total } from "./habits.js";
+
+/** One change, where it would have mattered most, and what it would save. */
+export interface Tip {
+  habit: Habit;
+  advice: string;
+  /** Seconds from the log's first row. */
+  moments: number[];
+  /** The points that each score would gain from this change alone. */
+  points: Record<ScoreName, number>;
+  litres: number;
+}
+
+const TIPS = 3;
+const MOMENTS = 3;
+/** A moment is judged over this many seconds, and two are at least this many apart. */
+const MOMENT_SECONDS = 20;
+const APART_SECONDS = 60;
+/** A safety point is worth as much as one of economy and one of ecology together. */
+const WORTH: Record<ScoreName, number> = { safety: 2, economy: 1, ecology: 1 };
+
+type BySecond = Partial<Record<Habit, Float64Array>>;
+
+export function coach(
+  burdens: Record<ScoreName, Burdens>,
+  demerits: BySecond,
+  waste: BySecond,
+  times: readonly number[],
+): Tip[] {
+  const gainsOf = (habit: Habit) =>
+    Object.fromEntries(
+      SCORE_NAMES.map((name) => [name, Math.round(scoreOf({ ...burdens[name], [habit]: 0 }) - scoreOf(burdens[name]))]),
+    ) as Tip["points"];
+  const worthOf = (points: Tip["points"]) => total(SCORE_NAMES.map((name) => WORTH[name] * points[name]));
+  return (Object.keys(HABITS) as Habit[])
+    .map((habit) => ({ habit, points: gainsOf(habit) }))
+    .filter(({ points }) => worthOf(points) > 0)
+    .sort((a, b) => worthOf(b.points) - worthOf(a.points))
+    .slice(0, TIPS)
+    .map(({ habit, points }) => ({
+      habit,
+      advice: HABITS[habit].advice,
+      moments: peaksOf(total(demerits[habit] ?? []) > 0 ? demerits[habit] : waste[habit]).map((at) =>
+        Math.round(times[at]),
+      ),
+      points,
+      litres: roundTo(Math.max(0, total(waste[habit] ?? [])), 2),
+    }));
+}
+
+/** The seconds at which a cost was at its worst. */
+function peaksOf(costs: Float64Array = new Float64Array(0)): number[] {
+  const sums = new Float64Array(costs.length);
+  for (let at = costs.length - 1, sum = 0; at >= 0; at--) {
+    sum += costs[at] - (at + MOMENT_SECONDS < costs.length ? costs[at + MOMENT_SECONDS] : 0);
+    sums[at] = sum;
+  }
+  const peaks: number[] = [];
+  const highest = (list: Float64Array) => list.reduce((best, value, at) => (value > list[best] ? at : best), 0);
+  for (let start = highest(sums); peaks.length < MOMENTS && sums[start] > 1e-9; start = highest(sums)) {
+    peaks.push(start + highest(costs.subarray(start, start + MOMENT_SECONDS)));
+    sums.fill(0, Math.max(0, start - APART_SECONDS), start + APART_SECONDS);
+  }
+  return peaks.sort((a, b) => a - b);
+}

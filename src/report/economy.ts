@@ -1,0 +1,115 @@
+import { fuelRate, IDLING_SPEED, specificPower, type Thirst } from "../model/fuel.js";
+import { type Burdens, type Habit, total } from "./habits.js";
+import type { Leg } from "./journal.js";
+import type { Usual } from "./roads.js";
+import { capSpeed, levelSurges, slowEarlier, speedUpGently } from "./smoothing.js";
+
+type FuelHabit = Extract<Habit, "pace" | "surging" | "coasting" | "accelerating" | "idling">;
+
+/** The engine should be off after this many seconds of a stop. */
+const LONG_WAIT = 60;
+/** Fuel counts as measured if it was logged for this share of the trip. The rest is estimated either way. */
+const MEASURED_SHARE = 0.8;
+/** The waste that is usual for a road costs a quarter of the points. */
+const USUAL_BURDEN = 1 / 3;
+/** Power counts as high from the first of these kW/t, and fully so from the second. */
+const HIGH_POWER = [22, 32];
+/** Ecology: the weight of wasted fuel, and the shares of the time idling and at high power that each cost half of the points. */
+const WASTE_WEIGHT = 0.7;
+const HALVING_IDLE = 0.5;
+const HALVING_POWER = 0.15;
+
+export interface Economy {
+  litres: number;
+  isMeasured: boolean;
+  /** What smooth driving over the same road would have burned. */
+  smoothLitres: number;
+  /** For each habit, the litres that it cost in each second. */
+  waste: Record<FuelHabit, Float64Array>;
+  idleSeconds: number;
+  highPowerSeconds: number;
+  burdens: { economy: Burdens; ecology: Burdens };
+}
+
+/** The acceleration at each place of a trip that is driven at these speeds. `metres` are the places' lengths. */
+export function accelerationsOf(speeds: Float64Array, { times, speeds: metres }: Leg): Float64Array {
+  const accelerations = new Float64Array(speeds.length);
+  for (let at = 0; at < speeds.length; at++) {
+    const before = at > 0 && times[at] - times[at - 1] < 2 ? at - 1 : at;
+    const after = at + 1 < speeds.length && times[at + 1] - times[at] < 2 ? at + 1 : at;
+    const slower = metres[at] > 0 ? speeds[at] / metres[at] : 1;
+    if (after > before) accelerations[at] = (slower * (speeds[after] - speeds[before])) / (after - before);
+  }
+  return accelerations;
+}
+
+/** The litres burned at each place. A lower speed than the real one takes longer over it. */
+function burn(speeds: Float64Array, leg: Leg, thirst: Thirst): Float64Array {
+  const accelerations = accelerationsOf(speeds, leg);
+  return speeds.map((speed, at) => {
+    const seconds = leg.speeds[at] < IDLING_SPEED ? 1 : leg.speeds[at] / Math.max(speed, IDLING_SPEED);
+    const isEngineOff = leg.rpms[at] === 0 && leg.speeds[at] < IDLING_SPEED;
+    return isEngineOff ? 0 : (seconds * fuelRate(thirst, speed, accelerations[at])) / 3600;
+  });
+}
+
+export function judgeEconomy(leg: Leg, accelerations: Float64Array, usual: Usual, thirst: Thirst): Economy {
+  const driven = Float64Array.from(leg.speeds);
+  const capped = capSpeed(driven);
+  const steady = levelSurges(capped);
+  const coasted = slowEarlier(steady, leg.speeds);
+  const smooth = speedUpGently(coasted, leg.speeds);
+  // Both sides of the comparison come from the same formula, so its errors cancel.
+  const burns = [driven, capped, steady, coasted, smooth].map((speeds) => burn(speeds, leg, thirst));
+  const [estimated] = burns;
+  const { litres, isMeasured } = countLitres(leg, estimated);
+  const scale = litres / (total(estimated) || 1);
+  const saved = (step: number) => burns[step].map((before, at) => scale * (before - burns[step + 1][at]));
+
+  const isIdling = idlingSeconds(leg);
+  const idling = estimated.map((amount, at) => scale * amount * isIdling[at]);
+  const waste = { pace: saved(0), surging: saved(1), coasting: saved(2), accelerating: saved(3), idling };
+  const wasted = Object.entries(waste).map(([habit, list]) => [habit, Math.max(0, total(list))] as const);
+  const usualLitres = scale * total(burns[4].map((amount, at) => amount * usual.waste[at])) || 1;
+  const burdensAt = (weight: number) =>
+    Object.fromEntries(wasted.map(([habit, amount]) => [habit, (weight * USUAL_BURDEN * amount) / usualLitres]));
+
+  const [low, high] = HIGH_POWER;
+  const highPowerSeconds = total(
+    driven.map((speed, at) => Math.min(1, Math.max(0, (specificPower(speed, accelerations[at]) - low) / (high - low)))),
+  );
+  const idleSeconds = total(isIdling);
+  const ecology = burdensAt(WASTE_WEIGHT);
+  ecology.idling += idleSeconds / (HALVING_IDLE * driven.length || 1);
+  ecology.accelerating += highPowerSeconds / (HALVING_POWER * driven.length || 1);
+  const smoothLitres = litres - total(wasted.map(([, amount]) => amount));
+  return {
+    litres,
+    isMeasured,
+    smoothLitres,
+    waste,
+    idleSeconds,
+    highPowerSeconds,
+    burdens: { economy: burdensAt(1), ecology },
+  };
+}
+
+function countLitres({ rates, speeds }: Leg, estimated: Float64Array): { litres: number; isMeasured: boolean } {
+  // An app logs a PID that the car lacks as 0 throughout.
+  const isLogged = rates.some((rate) => rate > 0) || speeds.every((speed) => speed < IDLING_SPEED);
+  const logged = isLogged ? rates.filter((rate) => !Number.isNaN(rate)).length : 0;
+  const litres = total(
+    estimated.map((amount, at) => (isLogged && !Number.isNaN(rates[at]) ? rates[at] / 3600 : amount)),
+  );
+  return { litres, isMeasured: logged > 0 && logged >= MEASURED_SHARE * rates.length };
+}
+
+/** 1 for each second of a stop beyond a usual wait, unless the engine is known to be off. */
+function idlingSeconds({ speeds, rpms, rates }: Leg): Float64Array {
+  let waited = 0;
+  const hasRate = rates.some((rate) => rate > 0);
+  return Float64Array.from(speeds, (speed, at) => {
+    waited = speed < IDLING_SPEED ? waited + 1 : 0;
+    return Number(waited > LONG_WAIT && rpms[at] !== 0 && !(hasRate && rates[at] === 0));
+  });
+}

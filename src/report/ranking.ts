@@ -1,0 +1,93 @@
+import { roundTo } from "../drive/units.js";
+import { SCORE_NAMES, type ScoreName, total } from "./habits.js";
+import type { TripReport } from "./report.js";
+
+export type Scores = Record<ScoreName, number>;
+
+export interface Standing {
+  driver: string;
+  trips: number;
+  km: number;
+  scores: Scores;
+  overall: number;
+}
+
+export interface Ranking {
+  standings: Standing[];
+  /** False unless every driver's bends were watched, as a car that cannot see them must not look safer. */
+  countsBends: boolean;
+}
+
+/** Bends count in a ranking if each driver had them watched for this share of their distance. */
+const ENOUGH_WATCHED = 0.8;
+
+const isScored = ({ scores }: TripReport) => scores.safety !== null;
+
+/** Trips count by their time, so that the town weighs as much as the motorway. */
+function meanScores(reports: readonly TripReport[], countsBends: boolean): Scores {
+  const scoreOf = (report: TripReport, name: ScoreName) =>
+    (name === "safety" && !countsBends ? report.safetyWithoutBends : report.scores[name]) as number;
+  const seconds = total(reports.map((report) => report.seconds));
+  return Object.fromEntries(
+    SCORE_NAMES.map((name) => [
+      name,
+      Math.round(total(reports.map((own) => own.seconds * scoreOf(own, name))) / seconds),
+    ]),
+  ) as Scores;
+}
+
+function watchesBends(reports: readonly TripReport[]): boolean {
+  return (
+    total(reports.map(({ km, watched }) => km * watched.bends)) >= ENOUGH_WATCHED * total(reports.map(({ km }) => km))
+  );
+}
+
+export function byDriver(reports: readonly TripReport[]): Map<string, TripReport[]> {
+  const groups = new Map<string, TripReport[]>();
+  for (const report of reports.filter(isScored)) {
+    const driver = report.driver ?? "";
+    if (!groups.get(driver)?.push(report)) groups.set(driver, [report]);
+  }
+  return groups;
+}
+
+/** Undefined with fewer than two drivers. */
+export function rankDrivers(reports: readonly TripReport[]): Ranking | undefined {
+  const groups = [...byDriver(reports)];
+  if (groups.length < 2) return undefined;
+  const countsBends = groups.every(([, own]) => watchesBends(own));
+  const standings = groups.map(([driver, own]) => {
+    const scores = meanScores(own, countsBends);
+    const overall = Math.round((2 * scores.safety + scores.economy + scores.ecology) / 4);
+    return {
+      driver: driver || "(unnamed)",
+      trips: own.length,
+      km: roundTo(total(own.map(({ km }) => km)), 1),
+      scores,
+      overall,
+    };
+  });
+  return { standings: standings.sort((a, b) => b.overall - a.overall), countsBends };
+}
+
+export interface Trend {
+  driver: string;
+  /** Each trip's scores, by date where all have one, and otherwise in the order of their files. */
+  scores: Scores[];
+  isByDate: boolean;
+  earlier: Scores;
+  later: Scores;
+}
+
+/** One for each driver who has at least two scored trips. */
+export function trendsOf(reports: readonly TripReport[]): Trend[] {
+  return [...byDriver(reports)].flatMap(([driver, own]) => {
+    if (own.length < 2) return [];
+    const isByDate = own.every(({ started }) => started !== undefined);
+    const trips = isByDate ? own.toSorted((a, b) => `${a.started}`.localeCompare(`${b.started}`)) : own;
+    const countsBends = trips.every((trip) => watchesBends([trip]));
+    const half = trips.length >> 1;
+    const [earlier, later] = [trips.slice(0, half), trips.slice(half)].map((part) => meanScores(part, countsBends));
+    return [{ driver, scores: trips.map((trip) => meanScores([trip], countsBends)), isByDate, earlier, later }];
+  });
+}

@@ -1,0 +1,100 @@
+import type { SpeedUnit } from "../drive/units.js";
+import { renderDocument, Table } from "../ui/document.js";
+import { Line, labelColour, Plot } from "../ui/plots.js";
+import { SCORE_NAMES } from "./habits.js";
+import { rankDrivers, type Trend, trendsOf } from "./ranking.js";
+import type { TripReport } from "./report.js";
+import { Profile, Summary } from "./summary.js";
+import { describeDepartures, describeTrend, rankingNote, rankingRows, titleOf, tripRows } from "./wording.js";
+
+export function reportPage(reports: readonly TripReport[], unreadable: readonly string[], units: SpeedUnit): string {
+  const ranking = rankDrivers(reports);
+  const trends = trendsOf(reports);
+  return renderDocument(
+    "Driving report",
+    <>
+      {unreadable.map((fault) => (
+        <p key={fault} class="blind-spot">
+          Not read: {fault}
+        </p>
+      ))}
+      {ranking && (
+        <>
+          <h2>Drivers</h2>
+          <Table rows={rankingRows(ranking, units)} />
+          <p class="quiet">{rankingNote(ranking)}</p>
+        </>
+      )}
+      {trends.length > 0 && (
+        <>
+          <h2>Trend</h2>
+          <div class="cards">
+            {trends.map((trend) => (
+              <TrendCard key={trend.driver} trend={trend} />
+            ))}
+          </div>
+        </>
+      )}
+      {reports.length > 1 && (
+        <>
+          <h2>Trips</h2>
+          <Table rows={tripRows(reports, units)} />
+          <p class="quiet">~ marks litres that are estimated from speed.</p>
+        </>
+      )}
+      {reports.map((report) => (
+        <Summary key={report} rating={report} units={units} title={titleOf(report, reports)}>
+          {report.departures && <Departures lines={describeDepartures(report.departures, report.seconds)} />}
+          {report.km > 0 && <Profile rating={report} units={units} />}
+        </Summary>
+      ))}
+    </>,
+  );
+}
+
+function Departures({ lines: [heading, ...lines] }: { lines: string[] }) {
+  return (
+    <div>
+      <h3>{heading}</h3>
+      <ul>
+        {lines.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function TrendCard({ trend }: { trend: Trend }) {
+  return (
+    <section class="card">
+      <h2>{describeTrend(trend)}</h2>
+      <Plot
+        x={{
+          title: "trip",
+          range: [1, trend.scores.length],
+          format: (trip) => (Number.isInteger(trip) ? `${trip}` : ""),
+        }}
+        y={{ title: "score", range: [0, 100] }}
+      >
+        {(frame) =>
+          SCORE_NAMES.map((name, at) => (
+            <Line
+              key={name}
+              frame={frame}
+              colour={labelColour(at)}
+              spots={trend.scores.map((scores, trip) => [trip + 1, scores[name]])}
+            />
+          ))
+        }
+      </Plot>
+      <p class="quiet">
+        {SCORE_NAMES.map((name, at) => (
+          <span key={name} style={{ color: labelColour(at) }}>
+            ■ <span class="quiet">{name}</span>{" "}
+          </span>
+        ))}
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,65 @@
+import type { AlertKind } from "../classify/assessment.js";
+import { SEVERITY } from "../drive/limits.js";
+import { type Burdens, type Habit, total } from "./habits.js";
+import type { Leg } from "./journal.js";
+import type { Usual } from "./roads.js";
+
+type SafetyHabit = Extract<Habit, "bends" | "braking" | "accelerating" | "speeding">;
+const HABIT_OF: Record<AlertKind, SafetyHabit> = {
+  cornering: "bends",
+  swerving: "bends",
+  braking: "braking",
+  accelerating: "accelerating",
+  speeding: "speeding",
+};
+
+/** Demerits for an alert, and for each second that it stands. */
+const DEMERITS = { caution: { each: 1, perSecond: 0.25 }, unsafe: { each: 4, perSecond: 0.75 } };
+/** Below an alert, each second still earns a demerit for each m/s² above this, as grip used is margin gone. */
+const COMFORT = { bends: 1.5, braking: 1.5, accelerating: 1.3 };
+/** Half of the points are lost at this many demerits for each kilometre of motorway, or its like. */
+const HALVING_DEMERITS = 2.5;
+
+export interface Safety {
+  burdens: Burdens;
+  /** For each habit, the demerits of each second. */
+  demerits: Record<SafetyHabit, Float64Array>;
+  /** The share of the distance on which bends were watched. */
+  bendsWatched: number;
+}
+
+export function judgeSafety(leg: Leg, accelerations: Float64Array, { exposure }: Usual): Safety {
+  const { speeds, laterals, levels, times } = leg;
+  const [bends, braking, accelerating, speeding] = [0, 1, 2, 3].map(() => new Float64Array(speeds.length));
+  const demerits = { bends, braking, accelerating, speeding };
+  const metres = { all: 0, bends: 0, exposed: 0, exposedInBends: 0 };
+  for (let at = 0; at < speeds.length; at++) {
+    metres.all += speeds[at];
+    // What was not watched counts neither for the driver nor against.
+    if (!(levels[at] >= SEVERITY.safe)) continue;
+    metres.exposed += speeds[at] * exposure[at];
+    braking[at] = Math.max(0, -accelerations[at] - COMFORT.braking);
+    accelerating[at] = Math.max(0, accelerations[at] - COMFORT.accelerating);
+    if (Number.isNaN(laterals[at])) continue;
+    metres.bends += speeds[at];
+    metres.exposedInBends += speeds[at] * exposure[at];
+    bends[at] = Math.max(0, laterals[at] - COMFORT.bends);
+  }
+
+  let at = 0;
+  for (const { kind, level, raisedAt, clearedAt } of leg.alerts.toSorted((a, b) => a.raisedAt - b.raisedAt)) {
+    while (at + 1 < times.length && times[at + 1] <= raisedAt) at++;
+    demerits[HABIT_OF[kind]][at] +=
+      DEMERITS[level].each + DEMERITS[level].perSecond * ((clearedAt ?? raisedAt) - raisedAt);
+  }
+
+  const burdenOf = (list: Float64Array, exposed: number) =>
+    total(list) / (HALVING_DEMERITS * Math.max(1, exposed / 1000));
+  const burdens = {
+    bends: burdenOf(bends, metres.exposedInBends),
+    braking: burdenOf(braking, metres.exposed),
+    accelerating: burdenOf(accelerating, metres.exposed),
+    speeding: burdenOf(speeding, metres.exposed),
+  };
+  return { burdens, demerits, bendsWatched: metres.bends / (metres.all || 1) };
+}

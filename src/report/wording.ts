@@ -1,0 +1,108 @@
+// What a report says, for the terminal and the pages alike.
+import { BENDS_NOT_WATCHED } from "../classify/assessment.js";
+import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
+import { clockTime, percent } from "../ui/words.js";
+import type { Tip } from "./coaching.js";
+import type { Departure } from "./departures.js";
+import { SCORE_NAMES } from "./habits.js";
+import type { Ranking, Trend } from "./ranking.js";
+import type { Rating } from "./rating.js";
+import type { TripReport } from "./report.js";
+
+export const TOO_SHORT = "Too short to score: that takes 1 km and 2 minutes.";
+const SHOWN_DEPARTURES = 8;
+
+export function distanceIn(km: number, units: SpeedUnit): string {
+  return `${(km / SPEED_UNITS[units]).toFixed(1)} ${units === "mph" ? "mi" : "km"}`;
+}
+
+export function titleOf({ file, trip, started, driver }: TripReport, all: readonly TripReport[]): string {
+  const isOneOfSeveral = trip > 1 || all.some((other) => other.file === file && other.trip > 1);
+  return [isOneOfSeveral ? `${file}, trip ${trip}` : file, driver, started?.slice(0, 16).replace("T", " ")]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+/** The trip's figures, each with its name. */
+export function factsOf(rating: Rating, units: SpeedUnit): [string, string][] {
+  const { km, seconds, litres, fuel, smoothLitres, co2Kg, alerts, idleSeconds, highPowerSeconds } = rating;
+  const perHundred = km >= 1 ? `, ${((100 * litres) / km).toFixed(1)} L/100 km` : "";
+  return [
+    ["Driven", `${distanceIn(km, units)} in ${clockTime(seconds)}`],
+    ["Alerts", `${alerts.unsafe} unsafe, ${alerts.caution} caution`],
+    ["Fuel", `${litres.toFixed(2)} L ${fuel}${perHundred}`],
+    ["Driven smoothly", `${smoothLitres.toFixed(2)} L`],
+    ["CO₂", `${co2Kg.toFixed(1)} kg`],
+    ["Long idling", clockTime(idleSeconds)],
+    ["High power", clockTime(highPowerSeconds)],
+  ];
+}
+
+export function blindSpotsOf({ watched: { bends, time } }: Rating): string[] {
+  const spots: string[] = [];
+  if (bends < 0.05) spots.push(`${BENDS_NOT_WATCHED}, so safety rests on braking and acceleration alone`);
+  else if (bends < 0.9 * time) spots.push(`bends were watched for only ${percent(bends)} of the way`);
+  if (time < 0.95) spots.push(`${percent(1 - time)} of the time has no data, and was not judged`);
+  return spots;
+}
+
+export function describeTip({ moments, points, litres }: Tip): { where: string; gain: string } {
+  const gains = SCORE_NAMES.filter((name) => points[name] > 0).map((name) => `${name} +${points[name]}`);
+  return {
+    where: moments.length > 0 ? `most at ${moments.map((moment) => clockTime(moment)).join(", ")}` : "all along",
+    gain: [...(litres > 0 ? [`saves ${litres.toFixed(2)} L`] : []), ...gains].join(", "),
+  };
+}
+
+/** A heading, and a line for each of the furthest departures, in order of time. */
+export function describeDepartures(departures: readonly Departure[], seconds: number): [string, ...string[]] {
+  const away = departures.reduce((sum, { from, to }) => sum + to - from, 0);
+  const furthest = departures
+    .toSorted((a, b) => b.distance - a.distance)
+    .slice(0, SHOWN_DEPARTURES)
+    .sort((a, b) => a.from - b.from);
+  const times = departures.length === 1 ? "once" : `${departures.length} times`;
+  return [
+    departures.length === 0
+      ? "Never left the reference modes"
+      : `Left the reference modes ${times}, for ${percent(away / seconds)} of the time`,
+    ...furthest.map(
+      ({ from, to, what, mode }) => `${clockTime(from)} for ${Math.round(to - from)} s: ${what} than in “${mode}”`,
+    ),
+  ];
+}
+
+export function describeTrend({ driver, scores, earlier, later, isByDate }: Trend): string {
+  const changes = SCORE_NAMES.map((name) => `${name} ${earlier[name]} → ${later[name]}`).join(", ");
+  return `${driver ? `${driver}: ` : ""}${changes}, from the first half of ${scores.length} trips to the second, by ${isByDate ? "date" : "file name"}`;
+}
+
+export function rankingRows({ standings }: Ranking, units: SpeedUnit): string[][] {
+  return [
+    ["Driver", "Trips", "Distance", "Safety", "Economy", "Ecology", "Overall"],
+    ...standings.map(({ driver, trips, km, scores, overall }) => [
+      driver,
+      `${trips}`,
+      distanceIn(km, units),
+      ...SCORE_NAMES.map((name) => `${scores[name]}`),
+      `${overall}`,
+    ]),
+  ];
+}
+
+export const rankingNote = ({ countsBends }: Ranking) =>
+  countsBends ? "" : "Bends are left out of the ranking, as not every driver's car watches them.";
+
+export function tripRows(reports: readonly TripReport[], units: SpeedUnit): string[][] {
+  return [
+    ["Trip", "Distance", "Litres", "Unsafe", "Bends", "Safety", "Economy", "Ecology"],
+    ...reports.map((report) => [
+      titleOf(report, reports),
+      distanceIn(report.km, units),
+      `${report.fuel === "estimated" ? "~" : ""}${report.litres.toFixed(2)}`,
+      `${report.alerts.unsafe}`,
+      report.watched.bends >= 0.5 ? "watched" : "not watched",
+      ...SCORE_NAMES.map((name) => `${report.scores[name] ?? "-"}`),
+    ]),
+  ];
+}
