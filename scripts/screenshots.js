@@ -43,6 +43,8 @@ await shoot("trip", `${commute}#trip?t=0`, LAPTOP, "light", async (page) => {
 await shoot("modes", `${commute}#modes`, LAPTOP, "dark");
 if (process.argv[2]) {
   await shoot("drive-landscape", `${demo}#drive?t=67.8`, { width: 844, height: 390 }, "light");
+  const hurried = await serve("replay", "recordings/commute-aggressive.csv", "--speed", "1000");
+  await shoot("summary", hurried, PHONE, "light", (page) => page.getByText("The drive has ended").waitFor());
   await shoot("drive-laptop", `${demo}#drive?t=7`, LAPTOP, "dark");
   await shoot("trip-phone", `${commute}#trip?t=400`, PHONE, "dark");
   await shoot("modes-phone", `${commute}#modes`, PHONE, "light");

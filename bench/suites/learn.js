@@ -20,6 +20,15 @@ for (const [job, logs, target] of [
 }
 
 report({
+  job: "`report`, whole command",
+  ours: median(5, () => modewatch("report", folder)).seconds,
+  peerName: "`learn`",
+  theirs: median(5, () => modewatch("learn", folder, "-o", model)).seconds,
+  target: 1,
+  note,
+});
+
+report({
   job: "start-up",
   ours: median(15, () => modewatch("--version")).seconds,
   peerName: "importing scikit-learn and pandas",

@@ -1,5 +1,5 @@
 import { roundTo } from "../drive/units.js";
-import { type Burdens, HABITS, type Habit, SCORE_NAMES, type ScoreName, scoreOf, total } from "./habits.js";
+import { type Burdens, HABITS, type Habit, lossesOf, SCORE_NAMES, type ScoreName, scoreOf, total } from "./habits.js";
 
 /** One change, where it would have mattered most, and what it would save. */
 export interface Tip {
@@ -32,11 +32,13 @@ export function coach(
     Object.fromEntries(
       SCORE_NAMES.map((name) => [name, Math.round(scoreOf({ ...burdens[name], [habit]: 0 }) - scoreOf(burdens[name]))]),
     ) as Tip["points"];
-  const worthOf = (points: Tip["points"]) => total(SCORE_NAMES.map((name) => WORTH[name] * points[name]));
+  // Ranked by points lost, as a low score gains little from mending any one habit alone.
+  const costOf = (habit: Habit) =>
+    total(SCORE_NAMES.map((name) => WORTH[name] * (lossesOf(burdens[name])[habit] ?? 0)));
   return (Object.keys(HABITS) as Habit[])
     .map((habit) => ({ habit, points: gainsOf(habit) }))
-    .filter(({ points }) => worthOf(points) > 0)
-    .sort((a, b) => worthOf(b.points) - worthOf(a.points))
+    .filter(({ points }) => total(Object.values(points)) > 0)
+    .sort((a, b) => costOf(b.habit) - costOf(a.habit))
     .slice(0, TIPS)
     .map(({ habit, points }) => ({
       habit,

@@ -11,7 +11,7 @@ export interface Departure {
   /** The nearest of those modes, and what differed most from it, at the worst moment. */
   mode: string;
   what: string;
-  /** In the mode's standard deviations. */
+  /** From all of them, in standard deviations. */
   distance: number;
 }
 
@@ -58,12 +58,22 @@ export class DepartureFinder {
     );
     const least = Math.min(...distances);
     if (least > FAR ** 2 && least < Infinity)
-      this.note(motion.time, distances.indexOf(least), roundTo(Math.sqrt(least), 1));
+      this.note(motion.time, this.ownRoad() ?? distances.indexOf(least), roundTo(Math.sqrt(least), 1));
   }
 
   /** Those that began within a span of the log. */
   between(from: number, to: number): Departure[] {
     return this.found.filter((own) => own.from >= from && own.from < to && own.to - own.from >= SHORTEST_SECONDS);
+  }
+
+  /** The safe mode of the nearest speed. Far from all modes, the nearest by distance is merely the widest. */
+  private ownRoad(): number | undefined {
+    const at = this.reference.features.indexOf("speed");
+    if (at < 0) return undefined;
+    const gaps = this.reference.modes.map(({ verdict, mean }) =>
+      verdict === "safe" ? Math.abs(mean[at] - this.row[SLOT.speed]) : Infinity,
+    );
+    return gaps.indexOf(Math.min(...gaps));
   }
 
   private note(time: number, mode: number, distance: number): void {

@@ -2,7 +2,7 @@ import { fuelRate, IDLING_SPEED, specificPower, type Thirst } from "../model/fue
 import { type Burdens, type Habit, total } from "./habits.js";
 import type { Leg } from "./journal.js";
 import type { Usual } from "./roads.js";
-import { capSpeed, levelSurges, slowEarlier, speedUpGently } from "./smoothing.js";
+import { CRUISE, capSpeed, levelSurges, slowEarlier, speedUpGently } from "./smoothing.js";
 
 type FuelHabit = Extract<Habit, "pace" | "surging" | "coasting" | "accelerating" | "idling">;
 
@@ -13,7 +13,7 @@ const MEASURED_SHARE = 0.8;
 /** The waste that is usual for a road costs a quarter of the points. */
 const USUAL_BURDEN = 1 / 3;
 /** Power counts as high from the first of these kW/t, and fully so from the second. */
-const HIGH_POWER = [22, 32];
+const HIGH_POWER = [25, 35];
 /** Ecology: the weight of wasted fuel, and the shares of the time idling and at high power that each cost half of the points. */
 const WASTE_WEIGHT = 0.7;
 const HALVING_IDLE = 0.5;
@@ -46,10 +46,14 @@ export function accelerationsOf(speeds: Float64Array, { times, speeds: metres }:
 /** The litres burned at each place. A lower speed than the real one takes longer over it. */
 function burn(speeds: Float64Array, leg: Leg, thirst: Thirst): Float64Array {
   const accelerations = accelerationsOf(speeds, leg);
+  const workOnly = { ...thirst, idle: 0, base: 0 };
   return speeds.map((speed, at) => {
-    const seconds = leg.speeds[at] < IDLING_SPEED ? 1 : leg.speeds[at] / Math.max(speed, IDLING_SPEED);
-    const isEngineOff = leg.rpms[at] === 0 && leg.speeds[at] < IDLING_SPEED;
-    return isEngineOff ? 0 : (seconds * fuelRate(thirst, speed, accelerations[at])) / 3600;
+    const driven = leg.speeds[at];
+    if (driven < IDLING_SPEED) return leg.rpms[at] === 0 ? 0 : thirst.idle / 3600;
+    const smoothed = Math.max(speed, IDLING_SPEED);
+    // Time lost in traffic would have been spent waiting, so it costs the engine's running only on the open road.
+    const later = fuelRate(driven > CRUISE ? thirst : workOnly, smoothed, accelerations[at]);
+    return (fuelRate(thirst, smoothed, accelerations[at]) + (driven / smoothed - 1) * later) / 3600;
   });
 }
 
@@ -75,13 +79,16 @@ export function judgeEconomy(leg: Leg, accelerations: Float64Array, usual: Usual
     Object.fromEntries(wasted.map(([habit, amount]) => [habit, (weight * USUAL_BURDEN * amount) / usualLitres]));
 
   const [low, high] = HIGH_POWER;
-  const highPowerSeconds = total(
-    driven.map((speed, at) => Math.min(1, Math.max(0, (specificPower(speed, accelerations[at]) - low) / (high - low)))),
+  const highPower = driven.map((speed, at) =>
+    Math.min(1, Math.max(0, (specificPower(speed, accelerations[at]) - low) / (high - low))),
   );
+  const highPowerSeconds = total(highPower);
   const idleSeconds = total(isIdling);
   const ecology = burdensAt(WASTE_WEIGHT);
   ecology.idling += idleSeconds / (HALVING_IDLE * driven.length || 1);
-  ecology.accelerating += highPowerSeconds / (HALVING_POWER * driven.length || 1);
+  const atHighSpeed = total(highPower.filter((_, at) => driven[at] > CRUISE));
+  ecology.pace += atHighSpeed / (HALVING_POWER * driven.length || 1);
+  ecology.accelerating += (highPowerSeconds - atHighSpeed) / (HALVING_POWER * driven.length || 1);
   const smoothLitres = litres - total(wasted.map(([, amount]) => amount));
   return {
     litres,

@@ -38,8 +38,10 @@ export class Journal {
   private second = 0;
   private movedAt = 0;
   private hasHandedOver = false;
-  /** Of the second in hand: its length so far, and the integrals over it. */
-  private readonly sums = { seconds: 0, metres: 0, fuel: 0, fuelSeconds: 0, lateral: 0, lateralSeconds: 0 };
+  /** Of the second in hand: the speed and lateral load at its start, and the fuel logged so far. */
+  private opening = { speed: 0, lateral: Number.NaN };
+  private fuelSum = 0;
+  private fuelSeconds = 0;
 
   constructor(
     private readonly fuel: Fuel,
@@ -61,7 +63,7 @@ export class Journal {
     }
     if (last && span >= 0 && span <= LONGEST_BRIDGE)
       this.cover(last, motion, motion.afterGap ? Number.NaN : SEVERITY[level]);
-    else this.skipTo(motion.time);
+    else this.openSecond(motion.time, motion.speed / KMH_PER_MPS, Math.abs(motion.lateral ?? Number.NaN));
     this.last = motion;
   }
 
@@ -76,49 +78,41 @@ export class Journal {
     if (this.leg.speeds.some((speed) => speed > STANDING)) this.onLeg(this.leg);
   }
 
-  private skipTo(time: number): void {
+  private openSecond(time: number, speed: number, lateral: number): void {
     this.second = time;
-    this.clearSums();
-  }
-
-  private clearSums(): void {
-    const { sums } = this;
-    sums.seconds = sums.metres = sums.fuel = sums.fuelSeconds = sums.lateral = sums.lateralSeconds = 0;
+    this.opening = { speed, lateral };
+    this.fuelSum = this.fuelSeconds = 0;
   }
 
   /** Spreads the time between two moments over the seconds that it touches. */
   private cover(from: Motion, to: Motion, level: number): void {
-    const { sums } = this;
     const rate = measuredRate(this.fuel, to.fuel, to.airflow);
     const rateBefore = measuredRate(this.fuel, from.fuel, from.airflow);
+    const span = to.time - from.time;
     for (let time = from.time; time < to.time; ) {
       const until = Math.min(to.time, this.second + 1);
-      const seconds = until - time;
-      const share = ((time + until) / 2 - from.time) / (to.time - from.time);
-      sums.seconds += seconds;
-      sums.metres += (seconds * between(from.speed, to.speed as number, share)) / KMH_PER_MPS;
       if (rate !== undefined) {
-        sums.fuel += seconds * between(rateBefore, rate, share);
-        sums.fuelSeconds += seconds;
+        this.fuelSum += (until - time) * between(rateBefore, rate, ((time + until) / 2 - from.time) / span);
+        this.fuelSeconds += until - time;
       }
-      if (to.lateral !== undefined && !to.afterGap) {
-        sums.lateral += seconds * between(from.lateral && Math.abs(from.lateral), Math.abs(to.lateral), share);
-        sums.lateralSeconds += seconds;
-      }
-      if (until === this.second + 1) this.closeSecond(level, to.rpm ?? Number.NaN);
+      if (until === this.second + 1) this.closeSecond(from, to, (until - from.time) / span, level);
       time = until;
     }
   }
 
-  private closeSecond(level: number, rpm: number): void {
-    const { leg, sums } = this;
-    leg.times.push(this.second++);
-    leg.speeds.push(sums.metres / sums.seconds);
-    leg.laterals.push(sums.lateral / sums.lateralSeconds);
-    leg.rates.push(sums.fuel / sums.fuelSeconds);
-    leg.rpms.push(rpm);
+  /** Motion is read only at a second's two ends, as that is all that a slow logger sees of it. */
+  private closeSecond(from: Motion, to: Motion, share: number, level: number): void {
+    const { leg, opening } = this;
+    const speed = between(from.speed, to.speed as number, share) / KMH_PER_MPS;
+    const isWatched = to.lateral !== undefined && !to.afterGap;
+    const lateral = isWatched ? Math.abs(between(from.lateral, to.lateral as number, share)) : Number.NaN;
+    leg.times.push(this.second);
+    leg.speeds.push((opening.speed + speed) / 2);
+    leg.laterals.push((opening.lateral + lateral) / 2);
+    leg.rates.push(this.fuelSum / this.fuelSeconds);
+    leg.rpms.push(to.rpm ?? Number.NaN);
     leg.levels.push(level);
-    this.clearSums();
+    this.openSecond(this.second + 1, speed, lateral);
   }
 
   private endLeg(): void {

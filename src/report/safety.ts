@@ -14,11 +14,11 @@ const HABIT_OF: Record<AlertKind, SafetyHabit> = {
 };
 
 /** Demerits for an alert, and for each second that it stands. */
-const DEMERITS = { caution: { each: 1, perSecond: 0.25 }, unsafe: { each: 4, perSecond: 0.75 } };
+const DEMERITS = { caution: { each: 0.3, perSecond: 0.1 }, unsafe: { each: 1.5, perSecond: 0.5 } };
 /** Below an alert, each second still earns a demerit for each m/s² above this, as grip used is margin gone. */
 const COMFORT = { bends: 1.5, braking: 1.5, accelerating: 1.3 };
 /** Half of the points are lost at this many demerits for each kilometre of motorway, or its like. */
-const HALVING_DEMERITS = 2.5;
+const HALVING_DEMERITS = 2;
 
 export interface Safety {
   burdens: Burdens;

@@ -1,7 +1,7 @@
 // The same road, driven smoothly. Each step takes the speeds at the trip's own places, in m/s, and never raises one.
 import { KMH_PER_MPS } from "../drive/units.js";
 
-const CRUISE = 115 / KMH_PER_MPS;
+export const CRUISE = 120 / KMH_PER_MPS;
 /** A peak of speed that lasts fewer seconds than twice this gained no time worth its fuel. */
 const SURGE_REACH = 8;
 /** A surge is cut down to no less than this share, as between two stops some speed is needed. */

@@ -3,7 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { Mount } from "../../src/dashboard/pages/drive/mount.js";
 import { describeInBrowser, expectAccessible, openPage } from "../support/browser.js";
-import { serve } from "../support/command.js";
+import { jsonLines, serve, succeed } from "../support/command.js";
 import { ramp, steeringFor } from "../support/drives.js";
 import { describeWithShared, SHARED } from "../support/needs.js";
 
@@ -147,6 +147,18 @@ describeInBrowser("the drive view", () => {
       const { y, height: own } = await page.locator(".switches").boundingBox();
       expect(y + own).toBeLessThanOrEqual(height);
     }
+  });
+
+  test("a drive that ends shows the scores that report gives it", async () => {
+    const log = "recordings/commute-aggressive.csv";
+    const [{ scores }] = jsonLines(await succeed(["report", log, "--json"]));
+    const page = await openPage((await serve(["replay", log, "--speed", "1000"])).url);
+    await page.getByText("The drive has ended").waitFor();
+    for (const [name, score] of Object.entries(scores))
+      await expect
+        .poll(() => page.locator("body").innerText())
+        .toMatch(new RegExp(`${name}\\s*${score}|${score}\\s*${name}`, "i"));
+    await expectAccessible(page);
   });
 
   describeWithShared("on a real drive", () => {

@@ -1,0 +1,100 @@
+import { describe, expect, test } from "vitest";
+import { prepare } from "../../src/classify/setup.js";
+import { learn } from "../../src/learn/learn.js";
+import { SCORE_NAMES } from "../../src/report/habits.js";
+import { rankDrivers, trendsOf } from "../../src/report/ranking.js";
+import { reportOn } from "../../src/report/report.js";
+import { ramp, sampled, simulated, tripOf } from "../support/drives.js";
+
+const setup = prepare();
+const reportsOf = (samples, options) => reportOn(tripOf(samples), setup, options);
+const reportOf = async (samples, options) => (await reportsOf(samples, options))[0];
+const drive = (options) => simulated({ seconds: 900, ...options });
+const delayed = (samples, seconds) => samples.map((sample) => ({ ...sample, time: sample.time + seconds }));
+const cruise = (seconds, readings) => sampled(seconds, 1, () => ({ speed: 72, ...readings }));
+
+describe.each(["parking", "traffic", "town", "country", "motorway", "mixed"])("on the %s route", (route) => {
+  test.each([1, 2])("calm beats aggressive, and 1 Hz scores as 10 Hz does (seed %i)", async (seed) => {
+    const scoresOf = async (style, rate) => (await reportOf(drive({ route, style, rate, seed }))).scores;
+    const [calm, aggressive] = [await scoresOf("calm", 10), await scoresOf("aggressive", 10)];
+    const [slowCalm, slowAggressive] = [await scoresOf("calm", 1), await scoresOf("aggressive", 1)];
+    for (const name of SCORE_NAMES) {
+      expect(calm[name], name).toBeGreaterThan(aggressive[name]);
+      expect(Math.abs(calm[name] - slowCalm[name]), name).toBeLessThanOrEqual(5);
+      expect(Math.abs(aggressive[name] - slowAggressive[name]), name).toBeLessThanOrEqual(5);
+    }
+  });
+});
+
+test("a logged fuel rate is summed, air flow stands in for it with petrol, and CO₂ follows the fuel", async () => {
+  const logged = await reportOf(cruise(600, { fuel: 6 }), { fuel: "diesel" });
+  expect(logged).toMatchObject({ km: 12, litres: 1, fuel: "measured", co2Kg: 2.65 });
+  const breathing = cruise(600, { airflow: (6 * 14.7 * 740) / 3600 });
+  expect(await reportOf(breathing)).toMatchObject({ litres: 1, fuel: "measured", co2Kg: 2.35 });
+  expect((await reportOf(breathing, { fuel: "diesel" })).fuel).toBe("estimated");
+  expect((await reportOf(cruise(600, { fuel: 0 }))).fuel).toBe("estimated");
+});
+
+test("a long gap adds no distance or fuel, and a short one is bridged", async () => {
+  const withGap = (seconds) =>
+    reportOf([...cruise(300, { fuel: 6 }), ...delayed(cruise(300, { fuel: 6 }), 300 + seconds)]);
+  expect(await withGap(200)).toMatchObject({ km: 12, litres: 1 });
+  expect((await withGap(10)).km).toBeCloseTo(12.2);
+});
+
+test("a log is split at its long stops", async () => {
+  const speedAt = ramp([0, 50], [300, 50], [330, 0], [1200, 0], [1230, 50], [1500, 50]);
+  const reports = await reportsOf(sampled(1500, 1, (time) => ({ speed: speedAt(time) })));
+  expect(reports.map(({ trip }) => trip)).toEqual([1, 2]);
+  for (const { seconds } of reports) expect(seconds).toBeLessThan(340);
+});
+
+test("a drive too short to judge gets no score and no coaching", async () => {
+  expect(await reportOf(cruise(30))).toMatchObject({ km: 0.6, scores: { safety: null, economy: null }, coaching: [] });
+});
+
+test("the losses add up to the missing points, and coaching points at the moment", async () => {
+  const speedAt = ramp([0, 80], [200, 80], [203, 15], [240, 80]);
+  const { scores, losses, coaching } = await reportOf(sampled(400, 10, (time) => ({ speed: speedAt(time) })));
+  for (const name of SCORE_NAMES) {
+    const lost = Object.values(losses[name]).reduce((sum, points) => sum + points, 0);
+    expect(Math.abs(scores[name] + lost - 100)).toBeLessThan(1);
+  }
+  expect(coaching[0].habit).toBe("braking");
+  expect(Math.abs(coaching[0].moments[0] - 201)).toBeLessThan(3);
+  expect(coaching[0].points.safety).toBe(100 - scores.safety);
+});
+
+test("a long wait is idling, unless the engine is off", async () => {
+  const speedAt = ramp([0, 50], [200, 50], [230, 0], [530, 0], [560, 50]);
+  const waiting = (rpm) => sampled(700, 1, (time) => ({ speed: speedAt(time), rpm: speedAt(time) > 0 ? 1800 : rpm }));
+  const [running, off] = [await reportOf(waiting(800)), await reportOf(waiting(0))];
+  expect(running.idleSeconds).toBeGreaterThan(230);
+  expect(off.idleSeconds).toBeLessThan(5);
+  expect(running.scores.ecology).toBeLessThan(off.scores.ecology - 20);
+});
+
+test("a car without steering does not rank above the same drive with it", async () => {
+  const samples = drive({ route: "country", style: "aggressive" });
+  const seeing = { ...(await reportOf(samples)), driver: "seeing" };
+  const blind = { ...(await reportOf(samples.map(({ time, speed }) => ({ time, speed })))), driver: "blind" };
+  expect([seeing.watched.bends, blind.watched.bends]).toEqual([1, 0]);
+  const { countsBends, standings } = rankDrivers([seeing, blind]);
+  expect(countsBends).toBe(false);
+  expect(Math.abs(standings[0].scores.safety - standings[1].scores.safety)).toBeLessThanOrEqual(2);
+});
+
+test("a trend follows the dates, not the order of the files", async () => {
+  const on = async (started, style) => ({ ...(await reportOf(drive({ route: "town", style }))), started });
+  const [{ earlier, later }] = trendsOf([
+    await on("2024-05-02T08:00:00", "calm"),
+    await on("2024-05-01T08:00:00", "aggressive"),
+  ]);
+  expect(later.safety).toBeGreaterThan(earlier.safety + 20);
+});
+
+test("an aggressive pupil leaves a calm instructor's modes, and a calm one hardly does", async () => {
+  const against = await learn([tripOf(drive({ route: "country", style: "calm", seconds: 1800 }))]);
+  const countOf = async (style) => (await reportOf(drive({ route: "country", style }), { against })).departures.length;
+  expect(await countOf("aggressive")).toBeGreaterThan(5 + 3 * (await countOf("calm")));
+});
