@@ -21,13 +21,15 @@ await Promise.all([
   }),
   build({ ...forNode, entryPoints: { index: "src/index.ts" }, packages: "external" }),
   build({ ...shared, entryPoints: { cluster: "src/cluster/index.ts" }, platform: "neutral", target: "es2022" }),
-  build({
-    ...shared,
-    entryPoints: ["src/dashboard/pages/app.tsx", "src/dashboard/pages/index.html"],
-    outdir: "dist/pages/dashboard",
-    loader: { ".html": "copy" },
-    target: ["chrome100", "safari16", "firefox115"],
-    minify: true,
-  }),
+  ...Object.entries({ dashboard: [], lab: ["worker.ts"] }).map(([name, more]) =>
+    build({
+      ...shared,
+      entryPoints: ["app.tsx", "index.html", ...more].map((file) => `src/${name}/pages/${file}`),
+      outdir: `dist/pages/${name}`,
+      loader: { ".html": "copy" },
+      target: ["chrome100", "safari16", "firefox115"],
+      minify: true,
+    }),
+  ),
 ]);
 await chmod("dist/modewatch.js", 0o755);

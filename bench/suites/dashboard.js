@@ -1,28 +1,10 @@
-import { spawn } from "node:child_process";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { chromium } from "playwright-core";
 import { io } from "socket.io-client";
-import { findProgram } from "../../test/support/programs.js";
-import { COMMAND, modewatch, reportFigure, scratch } from "../harness.js";
+import { modewatch, reportFigure, scratch } from "../harness.js";
+import { open, quantile } from "../pages.js";
 
-const browser = await chromium.launch({ executablePath: findProgram("chromium", "chromium-browser", "google-chrome") });
-const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 const wallClock = () => performance.timeOrigin + performance.now();
-
-async function open(view, ...args) {
-  const child = spawn(process.execPath, [COMMAND, ...args, "--port", "0", "--no-open"], {
-    stdio: ["pipe", "ignore", "pipe"],
-  });
-  process.on("exit", () => child.kill("SIGKILL"));
-  const url = await new Promise((resolve) =>
-    child.stderr.on("data", (data) => /http\S+\//.test(data) && resolve(`${data}`.match(/http\S+\//)[0])),
-  );
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.goto(url + view);
-  const close = () => Promise.all([page.close(), child.kill("SIGKILL")]);
-  return { child, url, page, close };
-}
 
 /** Notes when each change of level has been painted: a task queued from a frame's callback runs after that frame. */
 const watchLevels = (page) =>
@@ -149,4 +131,3 @@ async function weighLiveHour() {
 await timeWarnings();
 await timeLongTrip();
 await weighLiveHour();
-await browser.close();

@@ -6,6 +6,7 @@ import { addCluster } from "./commands/cluster.js";
 import { addCompare } from "./commands/compare.js";
 import { addDemo } from "./commands/demo.js";
 import { addInspect } from "./commands/inspect.js";
+import { addLab } from "./commands/lab.js";
 import { addLearn } from "./commands/learn.js";
 import { addMonitor } from "./commands/monitor.js";
 import { addReplay } from "./commands/replay.js";
@@ -24,6 +25,7 @@ const COMMANDS = [
   addReport,
   addCompare,
   addCluster,
+  addLab,
   addSimulate,
 ];
 

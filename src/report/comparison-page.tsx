@@ -1,7 +1,8 @@
 import type { Comparison, Trial } from "../learn/compare.js";
 import { FEATURE_TITLES } from "../model/features.js";
+import { labelColour } from "../ui/colours.js";
 import { renderDocument, Table } from "../ui/document.js";
-import { DendrogramPlot, Dots, Line, labelColour, Plot, rangeOf, type Spot } from "../ui/plots.js";
+import { CurvePlot, type CurveProps, DendrogramPlot, Dots, Plot, rangeOf, type Spot } from "../ui/plots.js";
 import { percent } from "../ui/words.js";
 
 export const COMPARISON_HEADER = ["Method", "Modes", "Noise", "Silhouette", "Stability", "Time"];
@@ -119,42 +120,11 @@ function Curves({ comparison: { dendrogram, kDistances, eps, reachability, sweep
   );
 }
 
-function Curve({
-  title,
-  across,
-  up,
-  spots,
-  level,
-}: {
-  title: string;
-  across: string;
-  up: string;
-  spots: Spot[];
-  level?: number;
-}) {
-  const range = rangeOf(spots.map(([x]) => x));
+function Curve({ title, ...curve }: CurveProps & { title: string }) {
   return (
     <section class="card">
       <h2>{title}</h2>
-      <Plot
-        x={{ title: across, range }}
-        y={{
-          title: up,
-          range: rangeOf(
-            spots.map(([, y]) => y),
-            0,
-          ),
-        }}
-      >
-        {(frame) => (
-          <>
-            <Line frame={frame} spots={spots} />
-            {level !== undefined && (
-              <Line frame={frame} spots={range.map((x) => [x, level])} colour="var(--grip)" dashed />
-            )}
-          </>
-        )}
-      </Plot>
+      <CurvePlot {...curve} />
     </section>
   );
 }

@@ -1,6 +1,7 @@
 import type { SpeedUnit } from "../drive/units.js";
+import { labelColour } from "../ui/colours.js";
 import { renderDocument, Table } from "../ui/document.js";
-import { Line, labelColour, Plot } from "../ui/plots.js";
+import { Line, Plot } from "../ui/plots.js";
 import { SCORE_NAMES } from "./habits.js";
 import { rankDrivers, type Trend, trendsOf } from "./ranking.js";
 import type { TripReport } from "./report.js";

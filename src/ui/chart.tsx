@@ -1,12 +1,8 @@
 import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
 import uPlot from "uplot";
 import "uplot/dist/uPlot.min.css";
+import { themeColour } from "./colours.js";
 import { clockTime } from "./words.js";
-
-/** A colour of the theme. A canvas cannot use CSS variables, so it is looked up at each draw. */
-export function themeColour(variable: string): string {
-  return getComputedStyle(document.documentElement).getPropertyValue(variable.replace(/^var\(|\)$/g, ""));
-}
 
 /** The pixels left and right of a trace's plotting area, so that other strips can line up with it. */
 export const TRACE_MARGINS = [44, 18] as const;

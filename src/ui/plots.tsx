@@ -4,12 +4,6 @@ import type { Dendrogram } from "../cluster/hierarchy/dendrogram.js";
 
 const [WIDTH, HEIGHT] = [360, 230];
 const [LEFT, RIGHT, TOP, BOTTOM] = [46, 10, 8, 36];
-const PALETTE_SIZE = 10;
-
-/** A cluster's or mode's colour; noise is grey. */
-export function labelColour(label: number): string {
-  return label < 0 ? "var(--noise)" : `var(--label-${label % PALETTE_SIZE})`;
-}
 
 export interface Axis {
   title: string;
@@ -26,7 +20,7 @@ export function rangeOf(values: Iterable<number | undefined>, ...included: numbe
   return [low, high > low ? high : low + 1];
 }
 
-function ticksOf({ range: [low, high], ticks }: Axis): number[] {
+export function ticksOf({ range: [low, high], ticks }: Axis): number[] {
   if (ticks === false) return [];
   const magnitude = 10 ** Math.floor(Math.log10((high - low) / 5));
   const step = magnitude * ([1, 2, 5].find((factor) => (high - low) / (factor * magnitude) <= 6) ?? 10);
@@ -81,6 +75,13 @@ export function Plot({ x, y, width = WIDTH, children }: PlotProps) {
   );
 }
 
+/** How far up a plot's vertical range a pointer is, from 0 to 1. */
+export function heightShareAt(plot: SVGElement, clientY: number): number {
+  const { top, height } = plot.getBoundingClientRect();
+  const share = (HEIGHT - BOTTOM - (HEIGHT * (clientY - top)) / height) / (HEIGHT - TOP - BOTTOM);
+  return Math.min(1, Math.max(0, share));
+}
+
 export type Spot = readonly [x: number, y: number];
 
 export function Line({
@@ -120,10 +121,39 @@ export function Dots({
   );
 }
 
+function Level({ frame, range, level }: { frame: Frame; range: readonly number[]; level: number | undefined }) {
+  if (level === undefined) return null;
+  return <Line frame={frame} spots={range.map((x) => [x, level])} colour="var(--grip)" dashed />;
+}
+
+export interface CurveProps {
+  across: string;
+  up: string;
+  spots: Spot[];
+  /** Marked by a dashed line. */
+  level?: number;
+}
+
+export function CurvePlot({ across, up, spots, level }: CurveProps) {
+  const range = rangeOf(spots.map(([x]) => x));
+  const heights = spots.map(([, y]) => y);
+  return (
+    <Plot x={{ title: across, range }} y={{ title: up, range: rangeOf(heights, 0) }}>
+      {(frame) => (
+        <>
+          <Line frame={frame} spots={spots} />
+          <Level frame={frame} range={range} level={level} />
+        </>
+      )}
+    </Plot>
+  );
+}
+
 const SHOWN_MERGES = 40;
 
 /** The last merges of a hierarchy. Each stub below them stands for a whole cluster. */
-export function DendrogramPlot({ dendrogram: { lefts, rights, heights } }: { dendrogram: Dendrogram }) {
+export function DendrogramPlot({ dendrogram, level }: { dendrogram: Dendrogram; level?: number }) {
+  const { lefts, rights, heights } = dendrogram;
   const points = heights.length + 1;
   const branches: Spot[][] = [];
   let stubs = 0;
@@ -140,7 +170,14 @@ export function DendrogramPlot({ dendrogram: { lefts, rights, heights } }: { den
       x={{ title: "clusters", range: [0, stubs + 1], ticks: false }}
       y={{ title: "merge height", range: rangeOf(heights, 0) }}
     >
-      {(frame) => branches.map((spots) => <Line key={spots} frame={frame} spots={spots} />)}
+      {(frame) => (
+        <>
+          {branches.map((spots) => (
+            <Line key={spots} frame={frame} spots={spots} />
+          ))}
+          <Level frame={frame} range={[0, stubs + 1]} level={level} />
+        </>
+      )}
     </Plot>
   );
 }

@@ -16,3 +16,8 @@ export function percent(share: number): string {
 export function capitalise(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
+
+/** To four significant digits, or a dash where there is no value. */
+export function brief(value: number): string {
+  return Number.isFinite(value) ? `${Number(value.toPrecision(4))}` : "–";
+}

@@ -67,7 +67,7 @@ describeWithShared("the two Volvo trips", () => {
   test.each([
     ["eco", "rush"],
     ["rush", "eco"],
-  ])("learned from %s, the fuel of %s is estimated within 15%%", async (teacher, trip) => {
+  ])("learned from %s, the fuel of %s is estimated within 15 per cent", async (teacher, trip) => {
     const model = scratch("volvo.json");
     await succeed(["learn", pathOf(teacher), "--fuel", "diesel", "-o", model]);
     const log = scratch("no-fuel.csv", readFileSync(pathOf(trip), "utf8").replace(/^.*fuel.*\n/gim, ""));

@@ -1,5 +1,5 @@
 import type { Model } from "../../../model/model.js";
-import { labelColour } from "../../../ui/plots.js";
+import { labelColour } from "../../../ui/colours.js";
 
 /** The calm colours of the palette. Amber and red are kept for verdicts. */
 const CALM = [-1, 6, 0, 1, 2, 5, 8, 7];

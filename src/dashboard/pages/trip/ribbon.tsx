@@ -1,5 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
-import { themeColour } from "../../../ui/chart.js";
+import { themeColour } from "../../../ui/colours.js";
 import type { Timeline } from "../../timeline.js";
 import { forEachRun } from "./decimate.js";
 

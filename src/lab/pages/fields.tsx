@@ -1,0 +1,85 @@
+interface FieldProps<Value> {
+  label: string;
+  value: Value;
+  onChange: (value: Value) => void;
+}
+
+/** The text is kept as typed, so that a slip can be named and mended. */
+export function NumberField({ label, value, onChange }: FieldProps<string>) {
+  return (
+    <label class="field">
+      {label}
+      <input
+        inputMode="decimal"
+        placeholder="auto"
+        value={value}
+        onInput={(event) => onChange(event.currentTarget.value)}
+      />
+    </label>
+  );
+}
+
+/** Undefined for an empty field. */
+export function numberIn(text: string, name: string): number | undefined {
+  if (text.trim() === "") return undefined;
+  if (/^[1-9]\d{0,2},\d{3}$/.test(text.trim()))
+    throw new Error(`write ${name} without a thousands separator, or with a decimal point`);
+  const value = Number(text.replace(",", "."));
+  if (Number.isNaN(value)) throw new Error(`${name} must be a number, not “${text}”`);
+  return value;
+}
+
+export function Select<Value extends string>({
+  label,
+  value,
+  onChange,
+  options,
+  titles,
+}: FieldProps<Value> & { options: readonly Value[]; titles?: Record<string, string> }) {
+  return (
+    <label class="field">
+      {label}
+      <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value as Value)}>
+        {options.map((option) => (
+          <option key={option} value={option}>
+            {titles?.[option] ?? option}
+          </option>
+        ))}
+      </select>
+    </label>
+  );
+}
+
+export function Tick({ label, value, onChange }: FieldProps<boolean>) {
+  return (
+    <label class="tick">
+      <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
+      {label}
+    </label>
+  );
+}
+
+export function FileButton({
+  label,
+  onFiles,
+  takes = "one",
+}: {
+  label: string;
+  onFiles: (files: File[]) => void;
+  takes?: "one" | "many" | "folder";
+}) {
+  return (
+    <label class="button">
+      {label}
+      <input
+        type="file"
+        multiple={takes !== "one"}
+        ref={(input) => void input?.toggleAttribute("webkitdirectory", takes === "folder")}
+        onChange={({ currentTarget: input }) => {
+          if (input.files?.length) onFiles([...input.files]);
+          input.value = "";
+        }}
+      />
+    </label>
+  );
+}

@@ -1,0 +1,61 @@
+import type { Remote } from "comlink";
+import { useState } from "preact/hooks";
+import { FileButton } from "../fields.js";
+import { CancelButton, Fault, useWorker } from "../use-worker.js";
+import type { Jobs } from "../worker.js";
+import { Arranger } from "./arranger.js";
+import type { Photo } from "./picture.js";
+import { Segmenter } from "./segmenter.js";
+
+const MOST_PHOTOS = 2000;
+const MOST_NAMED = 3;
+
+export function ImagesView() {
+  const helper = useWorker();
+  const [photos, setPhotos] = useState<Photo[]>([]);
+  const [chosen, setChosen] = useState(0);
+
+  /** Adds those that can be read, and names the others. */
+  const add = async (jobs: Remote<Jobs>, files: File[]) => {
+    if (photos.length + files.length > MOST_PHOTOS) throw new Error(`the lab holds at most ${MOST_PHOTOS} pictures`);
+    const added: Photo[] = [];
+    const faults: string[] = [];
+    for (const file of files) {
+      await jobs.decodeSmall(file).then(
+        (small) => added.push({ file, small }),
+        (error: Error) => faults.push(error.message),
+      );
+    }
+    if (added.length > 0) {
+      setPhotos((before) => [...before, ...added]);
+      setChosen(photos.length);
+    }
+    const rest = faults.length > MOST_NAMED ? [`and ${faults.length - MOST_NAMED} more`] : [];
+    if (faults.length > 0) throw new Error([...faults.slice(0, MOST_NAMED), ...rest].join("; "));
+  };
+  const onFiles = (files: File[]) => helper.run((jobs) => add(jobs, files));
+
+  return (
+    <>
+      <section class="card stack" aria-label="Source of the pictures">
+        <div class="row">
+          <FileButton label="Add pictures" takes="many" onFiles={onFiles} />
+          <FileButton label="Add a folder" takes="folder" onFiles={onFiles} />
+          <button type="button" onClick={() => helper.run(async (jobs) => add(jobs, await jobs.drawScenes()))}>
+            Add sample scenes
+          </button>
+          <button type="button" disabled={photos.length === 0} onClick={() => setPhotos([])}>
+            Clear
+          </button>
+          <CancelButton helper={helper} />
+          <p class="quiet" role="status">
+            {helper.isBusy ? "Reading…" : `${photos.length} pictures. They never leave this browser.`}
+          </p>
+        </div>
+        <Fault helper={helper} />
+      </section>
+      {photos[chosen] && <Arranger photos={photos} chosen={chosen} onChoose={setChosen} />}
+      {photos[chosen] && <Segmenter file={photos[chosen].file} />}
+    </>
+  );
+}

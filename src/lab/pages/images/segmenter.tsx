@@ -1,0 +1,56 @@
+import { useEffect, useMemo, useState } from "preact/hooks";
+import { percent } from "../../../ui/words.js";
+import { PIXEL_CHANNELS, type PixelChannels, type Segmentation } from "../../images/segment.js";
+import { NumberField, numberIn, Select } from "../fields.js";
+import { CancelButton, Fault, useWorker } from "../use-worker.js";
+import { PictureCanvas, Swatch } from "./picture.js";
+
+const USUAL_REGIONS = 4;
+
+export function Segmenter({ file }: { file: File }) {
+  const helper = useWorker();
+  const [count, setCount] = useState(`${USUAL_REGIONS}`);
+  const [channels, setChannels] = useState<PixelChannels>("RGB");
+  const [made, setMade] = useState<Segmentation & { file: File }>();
+  const address = useMemo(() => URL.createObjectURL(file), [file]);
+  useEffect(() => () => URL.revokeObjectURL(address), [address]);
+  const shown = made?.file === file ? made : undefined;
+
+  const run = () =>
+    helper.run(async (jobs) => {
+      const k = numberIn(count, "the number of regions") ?? USUAL_REGIONS;
+      setMade({ file, ...(await jobs.segment(file, k, channels)) });
+    });
+
+  return (
+    <section class="card stack" aria-label="Segmenting">
+      <h2 class="message">Segment {file.name}</h2>
+      <div class="row form">
+        <NumberField label="Regions" value={count} onChange={setCount} />
+        <Select
+          label="Channels"
+          value={channels}
+          options={Object.keys(PIXEL_CHANNELS) as PixelChannels[]}
+          onChange={setChannels}
+        />
+        <button type="button" class="primary" onClick={run}>
+          Segment
+        </button>
+        <CancelButton helper={helper} />
+      </div>
+      <Fault helper={helper} />
+      <div class="pair">
+        <img class="picture" src={address} alt={file.name} />
+        {shown && <PictureCanvas picture={shown.picture} label="Its regions" />}
+      </div>
+      <p class="row" role="status">
+        {shown?.regions.map(({ colour, share }) => (
+          <span key={colour.join()}>
+            <Swatch colour={colour} />
+            {percent(share)}
+          </span>
+        ))}
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,82 @@
+import { useState } from "preact/hooks";
+import type { Algorithm } from "../../../cluster/parameters.js";
+import { brief, percent } from "../../../ui/words.js";
+import type { Scene } from "../../points/experiment.js";
+import { CancelButton, Fault } from "../use-worker.js";
+import { Explanation } from "./explanation.js";
+import { type Form, MethodForm } from "./method-form.js";
+import { type Board, Scatter } from "./scatter.js";
+import { useExperiment } from "./use-experiment.js";
+
+/** These have no rounds to step through. */
+const IN_ONE_STEP: readonly Algorithm[] = ["agglomerative", "dbscan", "optics", "gridclus"];
+
+interface Props {
+  title: string;
+  board: Board;
+  first: Algorithm;
+  onExport: (labels: Int32Array) => void;
+}
+
+/** One method on the board's points. */
+export function Panel({ title, board, first, onExport }: Props) {
+  const [form, setForm] = useState<Form>({ algorithm: first });
+  const { helper, scene, algorithm, advance, cut, forget } = useExperiment(board.points, form);
+  // The buttons are not disabled while it works, as that would take the keyboard's focus away.
+  const start = (pace: "step" | "finish") => () => helper.isBusy || advance(pace);
+  const labels = scene?.result?.labels;
+  return (
+    <section class="card stack panel" aria-label={title}>
+      <MethodForm form={form} onChange={setForm} />
+      <div class="row">
+        <button type="button" class="primary" onClick={start("finish")}>
+          Run
+        </button>
+        <button type="button" disabled={IN_ONE_STEP.includes(form.algorithm)} onClick={start("step")}>
+          Step
+        </button>
+        <CancelButton helper={helper} onCancel={forget} />
+        <button type="button" disabled={!labels} onClick={() => labels && onExport(labels)}>
+          Export labels
+        </button>
+        <p role="status">{helper.isBusy ? "Working…" : progressOf(scene)}</p>
+      </div>
+      <Fault helper={helper} />
+      <div class="findings">
+        <Scatter board={board} scene={scene} isMap={algorithm === "som"} />
+        <div class="stack">
+          {scene && <MeasureList scene={scene} />}
+          {scene && algorithm && <Explanation scene={scene} algorithm={algorithm} onCut={cut} />}
+        </div>
+      </div>
+    </section>
+  );
+}
+
+function progressOf(scene: Scene | undefined): string {
+  if (!scene?.step) return scene ? "Finished" : "";
+  const { run, round } = scene.step;
+  return `${round === 0 ? "Start" : `Round ${round}`}${run > 0 ? ` of attempt ${run + 1}` : ""}`;
+}
+
+function MeasureList({ scene: { measures, noise = 0 } }: { scene: Scene }) {
+  if (!measures) return null;
+  const shown = {
+    Clusters: measures.k,
+    Noise: percent(noise),
+    Silhouette: brief(measures.silhouette),
+    "Davies–Bouldin": brief(measures.daviesBouldin),
+    "Calinski–Harabasz": brief(measures.calinskiHarabasz),
+    SSE: brief(measures.sse),
+  };
+  return (
+    <dl class="measures">
+      {Object.entries(shown).map(([name, value]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
