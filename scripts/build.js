@@ -12,7 +12,7 @@ await Promise.all([
     ...forNode,
     entryPoints: { modewatch: "src/cli/main.ts" },
     splitting: true,
-    external: ["socket.io", "open", "mqtt", "serialport", "selfsigned"],
+    external: ["socket.io", "open", "mqtt", "serialport", "selfsigned", "@nats-io/*"],
     // RxJS gives Node its CommonJS build, from which nothing unused can be dropped.
     alias: { rxjs: "./node_modules/rxjs/dist/esm/index.js" },
     banner: {
@@ -21,7 +21,7 @@ await Promise.all([
   }),
   build({ ...forNode, entryPoints: { index: "src/index.ts" }, packages: "external" }),
   build({ ...shared, entryPoints: { cluster: "src/cluster/index.ts" }, platform: "neutral", target: "es2022" }),
-  ...Object.entries({ dashboard: [], lab: ["worker.ts"] }).map(([name, more]) =>
+  ...Object.entries({ dashboard: [], fleet: [], lab: ["worker.ts"] }).map(([name, more]) =>
     build({
       ...shared,
       entryPoints: ["app.tsx", "index.html", ...more].map((file) => `src/${name}/pages/${file}`),

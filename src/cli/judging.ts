@@ -26,8 +26,13 @@ export function fuelOption(byDefault: string): Option {
 }
 
 export function withJudgingFlags(command: Command): Command {
-  return withReadingFlags(command)
-    .option("--model <file>", "a model made by learn (default: the built-in one)")
+  return withLimitFlags(
+    withReadingFlags(command).option("--model <file>", "a model made by learn (default: the built-in one)"),
+  );
+}
+
+export function withLimitFlags(command: Command): Command {
+  return command
     .addOption(
       new Option("--limits <preset>", "how much grip is safe to use")
         .choices(Object.keys(LIMIT_PRESETS))

@@ -5,6 +5,7 @@ import { addClassify } from "./commands/classify.js";
 import { addCluster } from "./commands/cluster.js";
 import { addCompare } from "./commands/compare.js";
 import { addDemo } from "./commands/demo.js";
+import { addFleet } from "./commands/fleet.js";
 import { addInspect } from "./commands/inspect.js";
 import { addLab } from "./commands/lab.js";
 import { addLearn } from "./commands/learn.js";
@@ -26,6 +27,7 @@ const COMMANDS = [
   addCompare,
   addCluster,
   addLab,
+  addFleet,
   addSimulate,
 ];
 

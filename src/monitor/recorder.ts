@@ -1,16 +1,14 @@
 import { closeSync, fdatasync, fdatasyncSync, fsyncSync, ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { explainPath, InputError } from "../drive/input-error.js";
-import { csvText, headerLine, sampleLine } from "../drive/native-log.js";
-import { CHANNELS, type Sample } from "../drive/sample.js";
-import { FACT_NAMES, type TripFacts } from "../drive/trip.js";
+import { RECORDING_HEADER, recordingLine } from "../drive/native-log.js";
+import type { Sample } from "../drive/sample.js";
+import type { TripFacts } from "../drive/trip.js";
 
 const FLUSH_MILLISECONDS = 400;
 const FLUSH_LENGTH = 2 ** 16;
 /** While the disk is full, this much waits in memory for room: over an hour from a dongle. */
 const MOST_UNWRITTEN = 2 ** 22;
-const HEADER = headerLine(CHANNELS).replace("\n", `,${FACT_NAMES.join(",")}\n`);
-const NO_FACTS = `${",".repeat(FACT_NAMES.length)}\n`;
 
 /** Saves a trip as a native log, named by its start, with its facts in the first row. It never overwrites a file. */
 export class Recorder {
@@ -28,6 +26,7 @@ export class Recorder {
     private readonly folder: string,
     private readonly facts: () => TripFacts,
     private readonly remark: (text: string) => void,
+    private readonly onCreate?: (path: string) => void,
   ) {}
 
   /** Refuses a folder that can never be written, before the drive begins. */
@@ -42,13 +41,12 @@ export class Recorder {
 
   add(sample: Sample): void {
     if (this.unwritten.length > MOST_UNWRITTEN) return;
-    const readings = sampleLine(sample, CHANNELS).slice(0, -1);
     if (this.started) {
-      this.unwritten += readings + NO_FACTS;
+      this.unwritten += recordingLine(sample);
     } else {
       this.started = new Date();
       const facts = { started: this.started.toISOString(), ...this.facts() };
-      this.unwritten = `${HEADER}${readings},${FACT_NAMES.map((name) => csvText(facts[name] ?? "")).join(",")}\n`;
+      this.unwritten = RECORDING_HEADER + recordingLine(sample, facts);
     }
     if (this.unwritten.length >= FLUSH_LENGTH && !this.isFailing) this.flush();
   }
@@ -64,7 +62,7 @@ export class Recorder {
     return this.unwritten === "";
   }
 
-  private flush(): void {
+  flush(): void {
     if (!this.started || this.unwritten === "") return;
     const { started } = this;
     const worked = this.attempt(() => {
@@ -116,6 +114,7 @@ export class Recorder {
       try {
         const file = openSync(this.path, "wx");
         syncFolder(this.folder);
+        this.onCreate?.(this.path);
         return file;
       } catch (error) {
         if ((error as NodeJS.ErrnoException).code !== "EEXIST") throw error;

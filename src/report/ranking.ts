@@ -4,6 +4,9 @@ import type { TripReport } from "./report.js";
 
 export type Scores = Record<ScoreName, number>;
 
+/** What a ranking needs of a trip. */
+export type Ranked = Pick<TripReport, "driver" | "km" | "seconds" | "scores" | "safetyWithoutBends" | "watched">;
+
 export interface Standing {
   driver: string;
   trips: number;
@@ -21,11 +24,11 @@ export interface Ranking {
 /** Bends count in a ranking if each driver had them watched for this share of their distance. */
 const ENOUGH_WATCHED = 0.8;
 
-const isScored = ({ scores }: TripReport) => scores.safety !== null;
+const isScored = ({ scores }: Ranked) => scores.safety !== null;
 
 /** Trips count by their time, so that the town weighs as much as the motorway. */
-function meanScores(reports: readonly TripReport[], countsBends: boolean): Scores {
-  const scoreOf = (report: TripReport, name: ScoreName) =>
+function meanScores(reports: readonly Ranked[], countsBends: boolean): Scores {
+  const scoreOf = (report: Ranked, name: ScoreName) =>
     (name === "safety" && !countsBends ? report.safetyWithoutBends : report.scores[name]) as number;
   const seconds = total(reports.map((report) => report.seconds));
   return Object.fromEntries(
@@ -36,14 +39,14 @@ function meanScores(reports: readonly TripReport[], countsBends: boolean): Score
   ) as Scores;
 }
 
-function watchesBends(reports: readonly TripReport[]): boolean {
+function watchesBends(reports: readonly Ranked[]): boolean {
   return (
     total(reports.map(({ km, watched }) => km * watched.bends)) >= ENOUGH_WATCHED * total(reports.map(({ km }) => km))
   );
 }
 
-export function byDriver(reports: readonly TripReport[]): Map<string, TripReport[]> {
-  const groups = new Map<string, TripReport[]>();
+function byDriver<Report extends Ranked>(reports: readonly Report[]): Map<string, Report[]> {
+  const groups = new Map<string, Report[]>();
   for (const report of reports.filter(isScored)) {
     const driver = report.driver ?? "";
     if (!groups.get(driver)?.push(report)) groups.set(driver, [report]);
@@ -52,7 +55,7 @@ export function byDriver(reports: readonly TripReport[]): Map<string, TripReport
 }
 
 /** Undefined with fewer than two drivers. */
-export function rankDrivers(reports: readonly TripReport[]): Ranking | undefined {
+export function rankDrivers(reports: readonly Ranked[]): Ranking | undefined {
   const groups = [...byDriver(reports)];
   if (groups.length < 2) return undefined;
   const countsBends = groups.every(([, own]) => watchesBends(own));

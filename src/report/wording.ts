@@ -90,7 +90,7 @@ export function rankingRows({ standings }: Ranking, units: SpeedUnit): string[][
   ];
 }
 
-export const rankingNote = ({ countsBends }: Ranking) =>
+export const rankingNote = ({ countsBends }: Pick<Ranking, "countsBends">) =>
   countsBends ? "" : "Bends are left out of the ranking, as not every driver's car watches them.";
 
 export function tripRows(reports: readonly TripReport[], units: SpeedUnit): string[][] {

@@ -17,5 +17,5 @@ export function startProgram(name, args) {
   const child = spawn(findProgram(name), args, { stdio: "ignore" });
   const exited = once(child, "exit");
   onTestFinished(() => child.kill("SIGKILL"));
-  return () => child.kill() && exited;
+  return (signal) => child.kill(signal) && exited;
 }

@@ -1,8 +1,10 @@
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import { takeUntil, tap } from "rxjs";
+import { firstValueFrom, takeUntil, tap } from "rxjs";
 import { judgeSamples } from "../../classify/judge.js";
 import { InputError } from "../../drive/input-error.js";
+import type { Address } from "../../fleet/connection.js";
 import { parseBrokerAddress } from "../../ingest/links/address.js";
 import type { Model } from "../../model/model.js";
 import { withPhoneYaw } from "../../monitor/phone.js";
@@ -10,13 +12,14 @@ import { Recorder } from "../../monitor/recorder.js";
 import { openSource } from "../../monitor/source.js";
 import { watchdog } from "../../monitor/watchdog.js";
 import { type JudgingFlags, setupFrom, withJudgingFlags } from "../judging.js";
+import { withNatsFlags } from "../nats-flags.js";
 import { describeAlert, print, remark } from "../output.js";
 import { parseOptionsFrom } from "../reading.js";
 import { announce, prepareDashboard, type ServingFlags, stopSignals, withServingFlags } from "../serving.js";
 import { USER_FOLDER } from "../user-folder.js";
 import { wholeNumberIn } from "../values.js";
 
-interface Flags extends JudgingFlags, ServingFlags {
+interface Flags extends JudgingFlags, ServingFlags, Partial<Address> {
   json?: boolean;
   record?: string | false;
   driver?: string;
@@ -27,6 +30,8 @@ interface Flags extends JudgingFlags, ServingFlags {
 }
 
 const DRIVES_FOLDER = join(USER_FOLDER, "drives");
+/** After Ctrl-C, the fleet is given this long to take the rest of the drive. */
+const FAREWELL_MILLISECONDS = 3000;
 const SOURCES = `
 Sources:
   -                        a log in any known format on standard input, as it arrives
@@ -40,14 +45,15 @@ Examples:
   candump -L can0 | modewatch monitor - --dbc car.dbc`;
 
 export function addMonitor(program: Command): void {
-  withServingFlags(withJudgingFlags(program.command("monitor")))
+  const command = withServingFlags(withJudgingFlags(program.command("monitor")));
+  withNatsFlags(command, "also send the drive to a fleet, as --vehicle", false)
     .description("watch a live source, record it, warn on the dashboard, and print the alerts")
     .argument("<source>", "where the samples come from; see below")
     .option("--json", "print each alert as JSON, when it is raised and again when it is cleared")
     .option("--record <folder>", `where to save the drive (default: ${DRIVES_FOLDER})`)
     .option("--no-record", "do not save the drive")
     .option("--driver <name>", "who drives, for the recording")
-    .option("--vehicle <id>", "which car it is, for the recording")
+    .option("--vehicle <id>", "which car it is, for the recording and the fleet")
     .option("--publish <address>", "also send each alert to mqtt://HOST:PORT/TOPIC")
     .option("--baud <rate>", "a serial dongle's rate (default: found by trying)", wholeNumberIn(300, 4_000_000))
     .option("--adapt", "when the trip ends, update the --model file with it")
@@ -63,11 +69,16 @@ async function monitor(address: string, flags: Flags): Promise<void> {
   const adapter = flags.adapt ? await startAdapting(flags.model, setup.model) : undefined;
   if (flags.record) Recorder.check(flags.record);
   const facts = () => ({ ...source.facts, ...(driver && { driver }), ...(vehicle && { vehicle }) });
-  const recorder = record ? new Recorder(record, facts, remark) : undefined;
   const dashboard = await prepareDashboard(flags, setup);
   const mqtt = broker && (await import("../../ingest/links/mqtt.js"));
   const show = dashboard.show("Live");
   await dashboard.listen();
+  // The timer must not keep the process once all is delivered.
+  const impatience = firstValueFrom(stopSignals()).then(() => sleep(FAREWELL_MILLISECONDS, undefined, { ref: false }));
+  const uplink = flags.nats === undefined ? undefined : await startUplink({ ...flags, nats: flags.nats }, record);
+  const recorder: Recorder | undefined = record
+    ? new Recorder(record, facts, remark, (path) => uplink?.follow(path, facts(), () => recorder?.flush()))
+    : undefined;
   const publisher = broker && mqtt?.mqttPublisher(broker, remark);
   void announce("Dashboard", dashboard.url, flags);
 
@@ -92,8 +103,16 @@ async function monitor(address: string, flags: Flags): Promise<void> {
     const [isSaved] = await Promise.all([recorder?.close(), publisher?.close(), dashboard.close()]);
     if (recorder?.path)
       remark(isSaved ? `Recorded ${recorder.path}` : `${recorder.path}: the end of the drive could not be saved`);
+    await uplink?.close(impatience);
   }
   await adapter?.save();
+}
+
+async function startUplink(flags: Flags & Address, folder: string | false) {
+  if (flags.vehicle === undefined) throw new InputError("--nats needs --vehicle, this car's id in the fleet");
+  if (!folder) throw new InputError("--nats sends the drive from its recording, so it cannot go with --no-record");
+  const { Uplink } = await import("../../fleet/vehicle/uplink.js");
+  return Uplink.start(flags, flags.vehicle, folder, remark);
 }
 
 async function startAdapting(path: string | undefined, model: Model) {

@@ -1,0 +1,100 @@
+// What the fleet's commands do. It is loaded on use, as the NATS client is large.
+import { createWriteStream } from "node:fs";
+import { mkdir, rename } from "node:fs/promises";
+import { join } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { defer, firstValueFrom, retry } from "rxjs";
+import { explainPath, InputError } from "../drive/input-error.js";
+import { RECORDING_HEADER, recordingLine } from "../drive/native-log.js";
+import type { Trip } from "../drive/trip.js";
+import type { SpeedUnit } from "../drive/units.js";
+import { deleteVehicle, storedAlerts, storedTrip, storedTrips } from "../fleet/archive.js";
+import { type Address, dialerFor } from "../fleet/connection.js";
+import { storeModel } from "../fleet/models.js";
+import { checkVehicle } from "../fleet/names.js";
+import { type Keeping, openStore, provision, type Store } from "../fleet/store.js";
+import { Worker } from "../fleet/worker/worker.js";
+import { type JudgingFlags, setupFrom } from "./judging.js";
+import { describeAlert, printInStep, remark } from "./output.js";
+import { pagesFolder } from "./package-paths.js";
+import { announce, keysFrom, type ServingFlags, stopSignals } from "./serving.js";
+
+type Flags = Address & Keeping & { vehicle?: string };
+
+/** A cluster that has just started, or lost a node, needs some seconds to choose its leaders. */
+const ELECTION = { count: 10, delay: 1000 };
+
+async function withStore(flags: Flags, use: (store: Store) => Promise<unknown>): Promise<void> {
+  if (flags.vehicle !== undefined) checkVehicle(flags.vehicle);
+  const connection = await (await dialerFor(flags))();
+  try {
+    if (!connection.info?.jetstream) throw new InputError("this broker has no JetStream. Start it with -js");
+    await firstValueFrom(defer(() => provision(connection, flags)).pipe(retry(ELECTION)));
+    await use(await openStore(connection));
+  } finally {
+    await connection.close();
+  }
+}
+
+export function work(flags: Flags): Promise<void> {
+  return withStore(flags, (store) => {
+    const stop = new AbortController();
+    void firstValueFrom(stopSignals()).then(() => stop.abort());
+    return new Worker(store, remark).run(stop.signal);
+  });
+}
+
+export function serve(flags: Flags & ServingFlags & { units: SpeedUnit }): Promise<void> {
+  return withStore(flags, async (store) => {
+    const { serveBoard } = await import("../fleet/board/server.js");
+    const web = { pagesFolder: pagesFolder("fleet"), port: flags.port, keys: await keysFrom(flags) };
+    const { server, url } = await serveBoard(store, web, flags.units, remark);
+    const stopped = firstValueFrom(stopSignals());
+    await announce("Fleet", url, flags);
+    await stopped;
+    server.close().closeAllConnections();
+  });
+}
+
+export function listAlerts(flags: Flags & { json?: boolean }): Promise<void> {
+  return withStore(flags, async (store) => {
+    for await (const alert of storedAlerts(store, flags.vehicle))
+      await printInStep(
+        `${flags.json ? JSON.stringify(alert) : `${alert.vehicle}  ${alert.trip}${describeAlert(alert)}`}\n`,
+      );
+  });
+}
+
+export async function replaceModel(flags: Flags & JudgingFlags & { remove?: boolean }): Promise<void> {
+  const setup = flags.remove ? undefined : await setupFrom(flags);
+  await withStore(flags, (store) => storeModel(store, flags.vehicle, setup));
+  remark(`${flags.remove ? "Removed" : "Stored"} the model of ${flags.vehicle ?? "the fleet"}`);
+}
+
+export function exportDrives(flags: Flags & { vehicle: string; output: string }): Promise<void> {
+  const { vehicle, output } = flags;
+  return withStore(flags, async (store) => {
+    const places = await storedTrips(store, vehicle);
+    if (places.length === 0) throw new InputError(`no drive of ${vehicle} is stored`);
+    await mkdir(output, { recursive: true }).catch((error) => Promise.reject(explainPath(output, error)));
+    for (const place of places) {
+      const path = join(output, `${vehicle}-${place.trip}.csv`);
+      await pipeline(recordingOf(storedTrip(store, vehicle, place)), createWriteStream(`${path}.part`));
+      await rename(`${path}.part`, path);
+      remark(`Wrote ${path}`);
+    }
+  });
+}
+
+async function* recordingOf({ batches, facts }: Trip): AsyncGenerator<string> {
+  yield RECORDING_HEADER;
+  let rows = 0;
+  for await (const batch of batches)
+    yield batch.map((sample) => recordingLine(sample, rows++ === 0 ? facts : undefined)).join("");
+}
+
+export function deleteDrives(flags: Flags & { vehicle: string }): Promise<void> {
+  return withStore(flags, async (store) =>
+    remark(`Deleted ${await deleteVehicle(store, flags.vehicle)} batches of ${flags.vehicle}`),
+  );
+}

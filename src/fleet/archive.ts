@@ -1,0 +1,68 @@
+// Reading and deleting what a fleet has stored.
+import type { Trip } from "../drive/trip.js";
+import { type Batch, parseBatch, rowsAfter, sampleIn } from "./batch.js";
+import { alertId, type FleetAlert, type TripPlace } from "./events.js";
+import {
+  BROADCASTS,
+  BUCKETS,
+  EVENTS_STREAM,
+  eventSubject,
+  partitionOf,
+  samplesStream,
+  samplesSubject,
+  vehicleKey,
+} from "./names.js";
+import { contentOf, readStored, type Store } from "./store.js";
+
+/** Each finished alert, once, even if it was published again after the broker had forgotten its id. */
+export async function* storedAlerts(store: Store, vehicle = "*"): AsyncGenerator<FleetAlert> {
+  const seen = new Set<string>();
+  for await (const message of readStored(store, EVENTS_STREAM, eventSubject("alerts", vehicle))) {
+    const alert = contentOf<FleetAlert>(message);
+    if (typeof alert?.clearedAt !== "number" || seen.has(alertId(alert))) continue;
+    seen.add(alertId(alert));
+    yield alert;
+  }
+}
+
+async function* batchesOf(store: Store, vehicle: string, from?: number): AsyncGenerator<[Batch, number]> {
+  for await (const message of readStored(store, samplesStream(partitionOf(vehicle)), samplesSubject(vehicle), from)) {
+    const batch = parseBatch(message.string());
+    if (typeof batch !== "string") yield [batch, message.seq];
+  }
+}
+
+export async function storedTrips(store: Store, vehicle: string): Promise<TripPlace[]> {
+  const places = new Map<string, TripPlace>();
+  for await (const [{ trip }, from] of batchesOf(store, vehicle))
+    if (!places.has(trip)) places.set(trip, { trip, from });
+  return [...places.values()];
+}
+
+export function storedTrip(store: Store, vehicle: string, { trip, from }: TripPlace): Trip {
+  const facts = { vehicle };
+  async function* read() {
+    let count = 0;
+    for await (const [batch] of batchesOf(store, vehicle, from)) {
+      if (batch.trip !== trip) continue;
+      const { started, driver } = batch;
+      Object.assign(facts, started && { started }, driver && { driver });
+      yield rowsAfter(batch, count).map(sampleIn);
+      count = Math.max(count, batch.first + batch.rows.length);
+      if (batch.end) return;
+    }
+  }
+  return { id: `${vehicle}/${trip}`, facts, batches: read() };
+}
+
+/** Gives the number of batches that were deleted. */
+export async function deleteVehicle({ js, connection }: Store, vehicle: string): Promise<number> {
+  const { streams } = await js.jetstreamManager();
+  const { purged } = await streams.purge(samplesStream(partitionOf(vehicle)), { filter: samplesSubject(vehicle) });
+  await streams.purge(EVENTS_STREAM, { filter: eventSubject("*", vehicle) });
+  // The bucket's own purge would leave a marker with the vehicle's id.
+  await streams.purge(`KV_${BUCKETS.states}`, { filter: `$KV.${BUCKETS.states}.${vehicleKey(vehicle)}` });
+  connection.publish(BROADCASTS.deleted, vehicle);
+  await connection.flush();
+  return purged;
+}

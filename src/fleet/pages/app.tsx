@@ -1,0 +1,71 @@
+import { render } from "preact";
+import { useEffect, useState } from "preact/hooks";
+import "../../ui/theme.css";
+import "../../ui/controls.css";
+import "./fleet.css";
+import type { Overview, Status } from "../board/board.js";
+import { classOf, Lists, nameOf } from "./lists.js";
+
+const POLL_MILLISECONDS = 1000;
+const PATIENCE_MILLISECONDS = 3000;
+
+/** Null while the server or its broker does not answer. */
+function useOverview(search: string): Overview | null | undefined {
+  const [overview, setOverview] = useState<Overview | null>();
+  useEffect(() => {
+    let isWanted = true;
+    const poll = async () => {
+      if (!isWanted) return;
+      const fresh = await fetch(`overview?${new URLSearchParams({ search })}`, {
+        signal: AbortSignal.timeout(PATIENCE_MILLISECONDS),
+      })
+        .then((response) => (response.ok ? response.json() : null))
+        .catch(() => null);
+      if (isWanted) setOverview(fresh);
+      setTimeout(poll, POLL_MILLISECONDS);
+    };
+    void poll();
+    return () => {
+      isWanted = false;
+    };
+  }, [search]);
+  return overview;
+}
+
+function App() {
+  const [search, setSearch] = useState("");
+  const overview = useOverview(search);
+  return (
+    <div class="app">
+      <header class="bar">
+        <h1>modewatch fleet</h1>
+        <input
+          type="search"
+          aria-label="Search"
+          placeholder="Vehicle or driver"
+          onInput={(event) => setSearch(event.currentTarget.value)}
+        />
+      </header>
+      <main class="page">
+        {overview === null && (
+          <p class="card level-no-data" role="alert">
+            No data: the server or its broker does not answer.
+          </p>
+        )}
+        {overview && (
+          <dl class="counts">
+            {(Object.entries(overview.counts) as [Status, number][]).map(([status, count]) => (
+              <div key={status} class={`card ${count > 0 ? classOf(status) : ""}`}>
+                <dt>{nameOf(status)}</dt>
+                <dd>{count.toLocaleString()}</dd>
+              </div>
+            ))}
+          </dl>
+        )}
+        {overview && <Lists overview={overview} />}
+      </main>
+    </div>
+  );
+}
+
+render(<App />, document.body);

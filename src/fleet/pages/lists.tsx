@@ -1,0 +1,98 @@
+import type { ComponentChildren } from "preact";
+import { SPEED_UNITS } from "../../drive/units.js";
+import { SCORE_NAMES } from "../../report/habits.js";
+import { distanceIn, rankingNote } from "../../report/wording.js";
+import { capitalise } from "../../ui/words.js";
+import type { Overview, Status } from "../board/board.js";
+
+export const nameOf = (status: Status) => capitalise(status.replace("-", " "));
+export const classOf = (status: Status) => `level-${status === "silent" ? "no-data" : status.replace(" ", "-")}`;
+
+const timeOf = (milliseconds: number) =>
+  new Date(milliseconds).toLocaleString([], { dateStyle: "short", timeStyle: "medium" });
+const badge = (status: Status) => <span class={`badge ${classOf(status)}`}>{nameOf(status)}</span>;
+
+interface ListProps {
+  title: string;
+  header: string[];
+  rows: { key: string; vehicle: string; cells: ComponentChildren[] }[];
+  note: string;
+}
+
+function List({ title, header, rows, note }: ListProps) {
+  return (
+    <section class="card" aria-label={title}>
+      <h2>{title}</h2>
+      <div class="list">
+        <table>
+          <thead>
+            <tr>
+              {["Vehicle", ...header].map((name) => (
+                <th key={name} class="text">
+                  {name}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map(({ key, vehicle, cells }) => (
+              <tr key={key}>
+                <td>
+                  <a href={`trip?vehicle=${encodeURIComponent(vehicle)}`}>{vehicle}</a>
+                </td>
+                {header.map((name, column) => (
+                  <td key={name} class="text">
+                    {cells[column]}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <p class="quiet">{note}</p>
+    </section>
+  );
+}
+
+export function Lists({ overview }: { overview: Overview }) {
+  const { vehicles, matches, alerts, standings, units } = overview;
+  const speedOf = (speed?: number) => (speed === undefined ? "" : `${Math.round(speed / SPEED_UNITS[units])} ${units}`);
+  return (
+    <div class="lists">
+      <List
+        title="Vehicles, the most urgent first"
+        header={["Now", "Doing", "Speed", "Driver"]}
+        rows={vehicles.map(({ vehicle, status, doing = "", speed, driver, heardAt }) => ({
+          key: vehicle,
+          vehicle,
+          cells:
+            status === "silent" || status === "parked"
+              ? [badge(status), `Since ${timeOf(heardAt)}`, "", driver]
+              : [badge(status), capitalise(doing), speedOf(speed), driver],
+        }))}
+        note={matches > vehicles.length ? `${vehicles.length} of ${matches} are shown. Search for the others.` : ""}
+      />
+      <List
+        title="Latest alerts"
+        header={["Level", "Kind", "Speed", "Received"]}
+        rows={alerts.map(({ vehicle, trip, level, kind, speed, heardAt, raisedAt }) => ({
+          key: `${vehicle} ${trip} ${level} ${kind} ${raisedAt}`,
+          vehicle,
+          cells: [badge(level), capitalise(kind), speedOf(speed), timeOf(heardAt)],
+        }))}
+        note={alerts.length > 0 ? "" : "None."}
+      />
+      <List
+        title="Ranking, the best and the worst"
+        header={["Place", "Distance", ...SCORE_NAMES.map(capitalise), "Overall"]}
+        rows={standings.map(({ driver: vehicle, place, km, scores, overall }) => ({
+          key: vehicle,
+          vehicle,
+          cells: [place, distanceIn(km, units), ...SCORE_NAMES.map((name) => scores[name]), overall],
+        }))}
+        note={standings.length > 0 ? rankingNote(overview) : "It takes finished trips of two vehicles."}
+      />
+    </div>
+  );
+}

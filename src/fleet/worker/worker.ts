@@ -1,0 +1,99 @@
+import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import type { ConsumerMessages } from "@nats-io/jetstream";
+import { Models } from "../models.js";
+import { BROADCASTS, PARTITIONS, partitionKey } from "../names.js";
+import type { Store } from "../store.js";
+import { Partition } from "./partition.js";
+import { startRating } from "./rater.js";
+
+const TICK_MILLISECONDS = 1000;
+/** A worker that has not been heard for this long no longer counts in the sharing. */
+const PRESENCE_MILLISECONDS = 3000;
+
+interface Lease {
+  revision: number;
+  partition: Partition;
+  released: Promise<void>;
+}
+
+/**
+ * Takes its share of the partitions, each under a lease that the key-value store lets expire. A lease only saves
+ * work: if two workers hold one for a moment, their alerts are de-duplicated, and only one's checkpoint is taken.
+ */
+export class Worker {
+  private readonly id = randomUUID();
+  private readonly heardAt = new Map<string, number>();
+  private readonly leases = new Map<number, Lease>();
+  private readonly models: Models;
+  private rating: ConsumerMessages | undefined;
+  private lastComplaint = "";
+
+  constructor(
+    private readonly store: Store,
+    private readonly remark: (text: string) => void,
+  ) {
+    this.models = new Models(store, remark);
+  }
+
+  async run(stop: AbortSignal): Promise<void> {
+    const { connection } = this.store;
+    connection.subscribe(BROADCASTS.workers, {
+      callback: (error, message) => void (error ?? this.heardAt.set(message.string(), performance.now())),
+    });
+    let served = 0;
+    while (!stop.aborted) {
+      if (connection.isClosed()) throw (await connection.closed()) ?? new Error("the broker has closed the connection");
+      connection.publish(BROADCASTS.workers, this.id);
+      await this.tick().catch((error) => this.complain(error));
+      if (served !== this.leases.size) this.remark(`Serving ${this.leases.size} of ${PARTITIONS.length} partitions`);
+      served = this.leases.size;
+      await sleep(TICK_MILLISECONDS, undefined, { signal: stop }).catch(() => {});
+    }
+    this.rating?.stop();
+    for (const { partition } of this.leases.values()) partition.stop();
+    await Promise.all([...this.leases.values()].map(({ released }) => released));
+  }
+
+  private async tick(): Promise<void> {
+    await Promise.all([...this.leases].map(([number, lease]) => this.renew(number, lease)));
+    await this.models.refresh();
+    this.rating ??= await startRating(this.store, this.models, this.remark);
+    for (const [id, at] of this.heardAt) if (performance.now() - at > PRESENCE_MILLISECONDS) this.heardAt.delete(id);
+    const share = Math.ceil(PARTITIONS.length / new Set([this.id, ...this.heardAt.keys()]).size);
+    for (const { partition } of [...this.leases.values()].slice(share)) partition.stop();
+    for (const number of PARTITIONS) if (this.leases.size < share && !this.leases.has(number)) await this.take(number);
+  }
+
+  private async renew(number: number, lease: Lease): Promise<void> {
+    try {
+      lease.revision = await this.store.leases.update(partitionKey(number), this.id, lease.revision);
+    } catch (error) {
+      this.complain(error as Error);
+      lease.partition.stop();
+    }
+  }
+
+  private async take(number: number): Promise<void> {
+    const { leases } = this.store;
+    const key = partitionKey(number);
+    const present = await leases.get(key);
+    if (present?.operation === "PUT") return;
+    const revision = await leases.put(key, this.id, { previousSeq: present?.revision ?? 0 }).catch(() => undefined);
+    if (revision === undefined) return;
+    const partition = new Partition(number, this.store, this.models);
+    const release = async () => {
+      await partition.finished.catch((error) => this.complain(error));
+      this.leases.delete(number);
+      // If this fails, the lease expires.
+      await leases.delete(key, { previousSeq: lease.revision }).catch(() => {});
+    };
+    const lease: Lease = { revision, partition, released: release() };
+    this.leases.set(number, lease);
+  }
+
+  private complain({ message }: Error): void {
+    if (message !== this.lastComplaint) this.remark(`NATS: ${message}; trying again`);
+    this.lastComplaint = message;
+  }
+}
