@@ -45,6 +45,7 @@ const drives = Array.from({ length: 199 }, (_, seed) => {
     seed,
     seconds: SECONDS + FAILOVER_SECONDS,
     style: seed % 10 ? "calm" : "aggressive",
+    episodes: Number(seed % 4 === 0),
   });
   const rows = [...samples].map(({ time, speed, throttle, steering }) => [time, speed, throttle, steering]);
   return Array.from({ length: SECONDS + FAILOVER_SECONDS }, (_, second) =>

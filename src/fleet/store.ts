@@ -23,7 +23,7 @@ export interface Store extends Record<keyof typeof BUCKETS, KV> {
 
 export const REQUEST_MILLISECONDS = 3000;
 /** A worker that has not renewed a lease for this long has lost it. */
-const LEASE_MILLISECONDS = 4000;
+const LEASE_MILLISECONDS = 3000;
 const DAY_MILLISECONDS = 86_400_000;
 const USUAL_DAYS = 30;
 

@@ -1,8 +1,18 @@
+import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import type { ConsumerMessages, JsMsg } from "@nats-io/jetstream";
 import { parseBatch } from "../batch.js";
 import { alertId, type Sighting } from "../events.js";
 import type { Models } from "../models.js";
-import { BROADCASTS, ID, partitionKey, partitionOf, samplesStream, vehicleIn, vehicleKey } from "../names.js";
+import {
+  BROADCASTS,
+  type EventKind,
+  ID,
+  partitionKey,
+  partitionOf,
+  samplesStream,
+  vehicleIn,
+  vehicleKey,
+} from "../names.js";
 import { publishEvent, type Store } from "../store.js";
 import { advance, type VehicleState } from "./vehicle-state.js";
 
@@ -10,7 +20,10 @@ import { advance, type VehicleState } from "./vehicle-state.js";
 const CHECKPOINT_MILLISECONDS = 10_000;
 const SIGHTINGS_MILLISECONDS = 250;
 const MOST_SIGHTINGS = 1000;
+const MOST_WAITING = 500;
 const WRITES_AT_ONCE = 200;
+
+type Event = [kind: EventKind, vehicle: string, id: string, content: object];
 
 interface Held {
   state: VehicleState | undefined;
@@ -24,6 +37,7 @@ export class Partition {
   readonly finished: Promise<void>;
   private readonly vehicles = new Map<string, Held>();
   private readonly sightings = new Map<string, Sighting>();
+  private readonly waiting: JsMsg[] = [];
   private position = 0;
   private savedPosition = 0;
   private messages: ConsumerMessages | undefined;
@@ -51,7 +65,7 @@ export class Partition {
       opt_start_seq: this.position + 1,
       inactive_threshold: 30_000,
     });
-    const messages = await consumer.consume({ max_messages: 200, idle_heartbeat: 1000, expires: 5000 });
+    const messages = await consumer.consume({ max_messages: MOST_WAITING, idle_heartbeat: 1000, expires: 5000 });
     this.messages = messages;
     if (this.isStopping) messages.stop();
     // Partitions that start together must not all checkpoint together.
@@ -61,7 +75,10 @@ export class Partition {
       setInterval(() => this.broadcast(), SIGHTINGS_MILLISECONDS),
     ];
     try {
-      for await (const message of messages) await this.inTurn(() => this.handle(message));
+      for await (const message of messages) {
+        if (this.waiting.push(message) === 1) this.inTurn(() => this.handleWaiting()).catch(() => messages.stop());
+        if (this.waiting.length >= MOST_WAITING) await this.turn;
+      }
       await this.inTurn(() => this.checkpoint());
       this.broadcast();
     } finally {
@@ -75,37 +92,51 @@ export class Partition {
     return this.turn;
   }
 
-  private async handle(message: JsMsg): Promise<void> {
-    const { store } = this;
-    const { seq: sequence } = message;
-    const vehicle = vehicleIn(message.subject);
-    const belongs = ID.test(vehicle) && partitionOf(vehicle) === this.number;
-    const batch = belongs ? parseBatch(message.string()) : "this is not the vehicle's subject";
-    if (typeof batch === "string") {
-      const rejection = { stream: samplesStream(this.number), sequence, reason: batch };
-      await publishEvent(store, "rejected", ID.test(vehicle) ? vehicle : "_", `${this.number} ${sequence}`, rejection);
-    } else {
-      const held = this.vehicles.get(vehicle) ?? (await this.load(vehicle));
-      if (sequence > (held.state?.handled ?? 0)) {
-        const delivery = { vehicle, batch, sequence, heardAt: Math.round(message.info.timestampNanos / 1e6) };
-        const { state, alerts, ended } = advance(held.state, delivery, this.models.of(vehicle));
-        held.state = state;
-        held.hasChanged = true;
-        this.sightings.set(vehicle, state.sighting);
-        for (const alert of alerts)
-          await publishEvent(store, "alerts", vehicle, `${alertId(alert)} ${alert.clearedAt === null}`, alert);
-        for (const place of ended) await publishEvent(store, "ended", vehicle, place.trip, place);
-      }
-    }
-    this.position = sequence;
+  /** Messages are taken in groups, so that the round trips for their vehicles' checkpoints overlap. */
+  private async handleWaiting(): Promise<void> {
+    await nextTurnOfLoop();
+    const messages = this.waiting.splice(0);
+    const vehicles = messages.map(({ subject }) => vehicleIn(subject));
+    const unknown = new Set(vehicles.filter((vehicle) => !this.vehicles.has(vehicle) && this.owns(vehicle)));
+    await Promise.all([...unknown].map((vehicle) => this.load(vehicle)));
+    const events = messages.flatMap((message, at) => this.handle(message, vehicles[at]));
+    // One after another, so that they are stored in order even if one fails.
+    for (const event of events) await publishEvent(this.store, ...event);
+    this.position = (messages.at(-1) as JsMsg).seq;
   }
 
-  private async load(vehicle: string): Promise<Held> {
+  private owns(vehicle: string): boolean {
+    return ID.test(vehicle) && partitionOf(vehicle) === this.number;
+  }
+
+  private handle(message: JsMsg, vehicle: string): Event[] {
+    const { streamSequence: sequence, timestampNanos } = message.info;
+    const held = this.vehicles.get(vehicle);
+    if (!held) return [this.rejection("_", sequence, `${message.subject} is no vehicle's subject`)];
+    if (sequence <= (held.state?.handled ?? 0)) return [];
+    const batch = parseBatch(message.string());
+    if (typeof batch === "string") return [this.rejection(vehicle, sequence, batch)];
+
+    const delivery = { vehicle, batch, sequence, heardAt: Math.round(timestampNanos / 1e6) };
+    const { state, alerts, ended } = advance(held.state, delivery, this.models.of(vehicle));
+    held.state = state;
+    held.hasChanged = true;
+    this.sightings.set(vehicle, state.sighting);
+    return [
+      ...alerts.map((alert): Event => ["alerts", vehicle, `${alertId(alert)} ${alert.clearedAt === null}`, alert]),
+      ...ended.map((place): Event => ["ended", vehicle, place.trip, place]),
+    ];
+  }
+
+  private rejection(vehicle: string, sequence: number, reason: string): Event {
+    const stream = samplesStream(this.number);
+    return ["rejected", vehicle, `${stream} ${sequence}`, { stream, sequence, reason }];
+  }
+
+  private async load(vehicle: string): Promise<void> {
     const entry = await this.store.states.get(vehicleKey(vehicle));
     const state = entry?.operation === "PUT" ? entry.json<VehicleState>() : undefined;
-    const held = { state, revision: entry?.revision ?? 0, hasChanged: false };
-    this.vehicles.set(vehicle, held);
-    return held;
+    this.vehicles.set(vehicle, { state, revision: entry?.revision ?? 0, hasChanged: false });
   }
 
   /** The position is written last, so that it is never ahead of a vehicle. Vehicles that have been quiet are let go. */

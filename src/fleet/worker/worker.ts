@@ -7,9 +7,9 @@ import type { Store } from "../store.js";
 import { Partition } from "./partition.js";
 import { startRating } from "./rater.js";
 
-const TICK_MILLISECONDS = 1000;
+const TICK_MILLISECONDS = 500;
 /** A worker that has not been heard for this long no longer counts in the sharing. */
-const PRESENCE_MILLISECONDS = 3000;
+const PRESENCE_MILLISECONDS = 2500;
 
 interface Lease {
   revision: number;
