@@ -67,8 +67,9 @@ export function splitUnit({ name, key: given = name, unit }: Source): { text: st
       .replace(/^[\s_,/]+(in[\s_])?/, "")
       .trim()
       .replace(/_(per_)?/g, "/");
-    if (index > 0 && isUnit(suffix) && !/^([avnml]|g|gps|rpm)$/i.test(suffix))
-      return { text: key.slice(0, index), unit: unit?.trim() || suffix };
+    // "gps" is grams a second only after a flow of air.
+    const isWord = /^([avnml]|g|rpm)$/i.test(suffix) || (/^gps$/i.test(suffix) && !/air|maf/i.test(key));
+    if (index > 0 && isUnit(suffix) && !isWord) return { text: key.slice(0, index), unit: unit?.trim() || suffix };
   }
   return { text: key, unit: unit?.trim() || undefined };
 }
