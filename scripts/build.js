@@ -24,7 +24,8 @@ await Promise.all([
   ...Object.entries({ dashboard: [], fleet: [], lab: ["worker.ts"] }).map(([name, more]) =>
     build({
       ...shared,
-      entryPoints: ["app.tsx", "index.html", ...more].map((file) => `src/${name}/pages/${file}`),
+      entryPoints: ["src/ui/index.html", ...["app.tsx", ...more].map((file) => `src/${name}/pages/${file}`)],
+      entryNames: "[name]",
       outdir: `dist/pages/${name}`,
       loader: { ".html": "copy" },
       target: ["chrome100", "safari16", "firefox115"],

@@ -27,7 +27,7 @@ export function buildKdTree(points: Points, leafSize: number, grain = 0): KdTree
 }
 
 /** Writes the bounding box of the points from `start` up to `end` into `boxes` at offset `at`. */
-export function measureBox({ data, dimension }: Points, start: number, end: number, boxes: Float64Array, at: number) {
+function measureBox({ data, dimension }: Points, start: number, end: number, boxes: Float64Array, at: number) {
   for (let axis = 0; axis < dimension; axis++) {
     let low = data[start * dimension + axis];
     let high = low;

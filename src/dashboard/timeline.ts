@@ -1,5 +1,5 @@
 /** What is kept of each moment, in the units of Motion. `mode` is an index, and `level` a severity. */
-export const FIELDS = ["speed", "throttle", "steering", "lateral", "longitudinal", "mode", "level"] as const;
+const FIELDS = ["speed", "throttle", "steering", "lateral", "longitudinal", "mode", "level"] as const;
 export type Field = (typeof FIELDS)[number];
 
 /** One moment. What is missing is null. */

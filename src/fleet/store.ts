@@ -1,6 +1,6 @@
 import { type JetStreamClient, type JsMsg, jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { type KV, Kvm } from "@nats-io/kv";
-import { type NatsConnection, nanos } from "@nats-io/transport-node";
+import { type Msg, type NatsConnection, nanos } from "@nats-io/transport-node";
 import {
   BUCKETS,
   EVENTS_STREAM,
@@ -21,7 +21,7 @@ export interface Store extends Record<keyof typeof BUCKETS, KV> {
   js: JetStreamClient;
 }
 
-export const REQUEST_MILLISECONDS = 3000;
+const REQUEST_MILLISECONDS = 3000;
 /** A worker that has not renewed a lease for this long has lost it. */
 const LEASE_MILLISECONDS = 3000;
 const DAY_MILLISECONDS = 86_400_000;
@@ -77,6 +77,10 @@ export async function openStore(connection: NatsConnection): Promise<Store> {
 /** An event that is published again under the same `id` is stored once. */
 export function publishEvent({ js }: Store, kind: EventKind, vehicle: string, id: string, event: object) {
   return js.publish(eventSubject(kind, vehicle), JSON.stringify(event), { msgID: `${kind} ${vehicle} ${id}` });
+}
+
+export function listen({ connection }: Store, subject: string, onMessage: (message: Msg) => void): void {
+  connection.subscribe(subject, { callback: (error, message) => void (error ?? onMessage(message)) });
 }
 
 /** The messages that a stream holds on a subject, in order, until none is left. */

@@ -2,7 +2,7 @@
  * The kinds of everyday driving that people tell apart, each with the km/h at which it begins. Town ends at 60 and
  * country at 90, as in the EU's real-driving test.
  */
-export const ROADS = [
+const ROADS = [
   { name: "Crawling", from: 0 },
   { name: "Town", from: 22 },
   { name: "Country", from: 60 },

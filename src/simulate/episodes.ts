@@ -3,7 +3,7 @@ import { roundTo } from "../drive/units.js";
 import type { Intent } from "./driver.js";
 import type { Vehicle } from "./vehicle.js";
 
-export const EPISODE_KINDS = ["cornering", "braking", "swerving", "accelerating"] as const;
+const EPISODE_KINDS = ["cornering", "braking", "swerving", "accelerating"] as const;
 export type EpisodeKind = (typeof EPISODE_KINDS)[number];
 
 /** An unsafe manoeuvre that the driver was made to do, in seconds from the start. */

@@ -1,7 +1,7 @@
 import { between, type Random } from "../cluster/random.js";
 import { KMH_PER_MPS } from "../drive/units.js";
 
-export const ROAD_KINDS = ["town", "country", "motorway", "traffic", "parking"] as const;
+const ROAD_KINDS = ["town", "country", "motorway", "traffic", "parking"] as const;
 export type RoadKind = (typeof ROAD_KINDS)[number];
 export const ROUTE_KINDS = ["mixed", ...ROAD_KINDS] as const;
 export type RouteKind = (typeof ROUTE_KINDS)[number];

@@ -1,8 +1,8 @@
 // Each method as a textbook states it: the oracles for the fast ones.
 
 export const distance = (a, b) => Math.hypot(...a.map((value, axis) => value - b[axis]));
-export const meanOf = (rows) => rows[0].map((_, axis) => rows.reduce((sum, row) => sum + row[axis], 0) / rows.length);
-export const indexOfLeast = (values) => values.indexOf(Math.min(...values));
+const meanOf = (rows) => rows[0].map((_, axis) => rows.reduce((sum, row) => sum + row[axis], 0) / rows.length);
+const indexOfLeast = (values) => values.indexOf(Math.min(...values));
 
 /** Undefined if a cluster runs empty, where textbooks differ. */
 export function naiveKMeans(rows, start) {

@@ -44,7 +44,7 @@ describeWithProgram("nats-server")("a fleet", () => {
   test("a malformed batch is set aside, a vehicle gets its own limits, and its drives are exported and deleted", async () => {
     const { url } = await startBroker();
     const log = logOf(3);
-    await startWorker(url, "--keep-days", "2");
+    const worker = await startWorker(url, "--keep-days", "2");
     await succeed(["fleet", "model", "--nats", url, "--vehicle", "icy", "--limits", "snow"]);
     const connection = await connect({ servers: url });
     onTestFinished(() => connection.close());
@@ -68,6 +68,10 @@ describeWithProgram("nats-server")("a fleet", () => {
     await succeed(["fleet", "delete", "--nats", url, "--vehicle", "icy"]);
     expect(await fleetAlerts(url)).toEqual({ dry });
     expect((await modewatch(exporting)).stderr).toContain("no drive of icy");
+    worker.child.kill("SIGINT");
+    await worker.exited;
+    const checkpoints = await streams.info("KV_modewatch-states", { subjects_filter: "$KV.*.vehicle.*" });
+    expect(Object.keys(checkpoints.state.subjects)).toEqual(["$KV.modewatch-states.vehicle.dry"]);
   }, 60_000);
 
   test("with the manual's permissions and TLS, a vehicle publishes only as itself", async () => {

@@ -4,7 +4,7 @@ export const VIEWS = ["drive", "trip", "modes"] as const;
 export type View = (typeof VIEWS)[number];
 
 /** The URL's fragment, as "#trip?t=12.5". */
-export function readAddress(): { view: View; moment: number | undefined } {
+function readAddress(): { view: View; moment: number | undefined } {
   const [name, query] = location.hash.slice(1).split("?");
   const moment = Number.parseFloat(new URLSearchParams(query).get("t") ?? "");
   return { view: VIEWS.find((view) => view === name) ?? "drive", moment: Number.isFinite(moment) ? moment : undefined };

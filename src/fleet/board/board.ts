@@ -4,7 +4,7 @@ import { alertId, type FleetAlert, type Sighting } from "../events.js";
 import type { TripRating } from "../worker/rater.js";
 
 /** In the order in which they need a look. */
-export const STATUSES = ["unsafe", "silent", "no-data", "caution", "catching up", "safe", "parked"] as const;
+const STATUSES = ["unsafe", "silent", "no-data", "caution", "catching up", "safe", "parked"] as const;
 export type Status = (typeof STATUSES)[number];
 
 /** All that the page shows. Its size does not grow with the fleet's. */

@@ -1,6 +1,5 @@
 import type { IncomingMessage } from "node:http";
 import type { JsMsg } from "@nats-io/jetstream";
-import type { Msg } from "@nats-io/transport-node";
 import { type Routes, startWebServer, type WebOptions, type WebServer } from "../../dashboard/server/web-server.js";
 import { InputError } from "../../drive/input-error.js";
 import type { SpeedUnit } from "../../drive/units.js";
@@ -18,7 +17,7 @@ import {
   vehicleIn,
   vehicleKey,
 } from "../names.js";
-import { contentOf, type Store } from "../store.js";
+import { contentOf, listen, type Store } from "../store.js";
 import type { TripRating } from "../worker/rater.js";
 import type { VehicleState } from "../worker/vehicle-state.js";
 import { Board } from "./board.js";
@@ -56,11 +55,10 @@ export async function serveBoard(
   return startWebServer(web, routes);
 }
 
-async function feed(board: Board, { connection, js, states }: Store): Promise<void> {
-  const listen = (subject: string, onMessage: (message: Msg) => void) =>
-    connection.subscribe(subject, { callback: (error, message) => void (error ?? onMessage(message)) });
-  listen(BROADCASTS.deleted, (message) => board.forget(message.string()));
-  listen(BROADCASTS.sightings, (message) => {
+async function feed(board: Board, store: Store): Promise<void> {
+  const { js, states } = store;
+  listen(store, BROADCASTS.deleted, (message) => board.forget(message.string()));
+  listen(store, BROADCASTS.sightings, (message) => {
     const sightings = contentOf<Sighting[]>(message);
     if (Array.isArray(sightings)) for (const sighting of sightings) board.see(sighting);
   });

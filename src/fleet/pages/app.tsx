@@ -68,4 +68,5 @@ function App() {
   );
 }
 
+document.title = "modewatch fleet";
 render(<App />, document.body);

@@ -1,5 +1,6 @@
 // The recording is the queue. Beside each one that the fleet lacks in part lies a bookmark of how much it has.
 import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
 import { open, readdir, readFile, rm } from "node:fs/promises";
 import { basename, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
@@ -59,6 +60,8 @@ export class Parcel {
   /** The next whole rows. */
   async read(): Promise<Portion> {
     const { bytes: position } = this.bookmark;
+    // A recording that its owner has deleted must not hold up the later ones.
+    if (!existsSync(this.path)) return { rows: [], bytes: 0, isAll: true };
     const file = await open(this.path);
     const { buffer, bytesRead } = await file
       .read({ buffer: Buffer.alloc(PORTION_BYTES), position })

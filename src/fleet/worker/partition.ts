@@ -58,6 +58,15 @@ export class Partition {
     this.messages?.stop();
   }
 
+  /** Keeps a deleted vehicle from coming back with the next checkpoint. */
+  forget(vehicle: string): void {
+    const drop = async () => {
+      this.vehicles.delete(vehicle);
+      this.sightings.delete(vehicle);
+    };
+    this.inTurn(drop).catch(() => this.stop());
+  }
+
   private async run(): Promise<void> {
     const { js, states } = this.store;
     this.position = this.savedPosition = Number((await states.get(partitionKey(this.number)))?.string() ?? 0);

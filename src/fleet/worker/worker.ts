@@ -2,8 +2,8 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ConsumerMessages } from "@nats-io/jetstream";
 import { Models } from "../models.js";
-import { BROADCASTS, PARTITIONS, partitionKey } from "../names.js";
-import type { Store } from "../store.js";
+import { BROADCASTS, PARTITIONS, partitionKey, partitionOf } from "../names.js";
+import { listen, type Store } from "../store.js";
 import { Partition } from "./partition.js";
 import { startRating } from "./rater.js";
 
@@ -38,9 +38,10 @@ export class Worker {
 
   async run(stop: AbortSignal): Promise<void> {
     const { connection } = this.store;
-    connection.subscribe(BROADCASTS.workers, {
-      callback: (error, message) => void (error ?? this.heardAt.set(message.string(), performance.now())),
-    });
+    listen(this.store, BROADCASTS.workers, (message) => this.heardAt.set(message.string(), performance.now()));
+    listen(this.store, BROADCASTS.deleted, (message) =>
+      this.leases.get(partitionOf(message.string()))?.partition.forget(message.string()),
+    );
     let served = 0;
     while (!stop.aborted) {
       if (connection.isClosed()) throw (await connection.closed()) ?? new Error("the broker has closed the connection");

@@ -35,4 +35,5 @@ function App() {
   );
 }
 
+document.title = "modewatch lab";
 render(<App />, document.body);

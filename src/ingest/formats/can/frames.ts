@@ -11,7 +11,7 @@ export interface Frame {
 }
 
 /** In place of an id: a line that is rightly no data frame, and one that should have been. */
-export const NO_FRAME = -1;
+const NO_FRAME = -1;
 export const BROKEN = -2;
 
 export interface FrameSyntax {
