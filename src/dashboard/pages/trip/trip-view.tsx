@@ -27,17 +27,22 @@ export function TripView({ connection, state }: { connection: Connection; state:
   const goTo = (position: number, playing?: boolean) =>
     playback ? control({ position, playing }) : setInspected(position);
 
+  /** Until the server has paused at a picked alert, the moments still on their way must not draw the view back. */
+  const isPausing = useRef(false);
+  isPausing.current &&= playback?.playing === true;
   const pickAlert = useRef<(alert: Alert) => void>(() => {});
   pickAlert.current = ({ raisedAt }) => {
     // Times of alerts are rounded, and the moment must not fall just before.
     goTo(raisedAt + 0.05, false);
+    isPausing.current = true;
     viewport.show(raisedAt, ALERT_WIDTH);
   };
 
   useEffect(viewport.reset, [source]);
   useEffect(() => {
     const [from, to] = viewport.span;
-    if (playback && (moment < from || moment > to)) viewport.show(moment + 0.4 * (to - from), to - from);
+    if (playback && !isPausing.current && (moment < from || moment > to))
+      viewport.show(moment + 0.4 * (to - from), to - from);
   }, [moment]);
   useMomentInAddress(playback?.position);
 
