@@ -1,4 +1,5 @@
 import { InputError } from "../../drive/input-error.js";
+import { checkFileSize } from "../file-size.js";
 import type { Picture } from "./features.js";
 
 type Size = readonly [width: number, height: number];
@@ -7,10 +8,9 @@ type Size = readonly [width: number, height: number];
 const SMALL: Size = [128, 96];
 /** A larger photo is scaled down to this many pixels for segmenting. */
 const MOST_PIXELS = 4e6;
-const LARGEST_FILE_MB = 100;
 
 async function decode(file: File, sizeFor: (bitmap: ImageBitmap) => Size): Promise<Picture> {
-  if (file.size > LARGEST_FILE_MB * 2 ** 20) throw new InputError(`${file.name}: it is over ${LARGEST_FILE_MB} MB`);
+  checkFileSize(file);
   const bitmap = await createImageBitmap(file).catch(() => {
     throw new InputError(`${file.name}: this browser cannot read it as a picture`);
   });

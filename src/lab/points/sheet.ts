@@ -4,6 +4,7 @@ import { csvText } from "../../drive/native-log.js";
 import { CHANNELS, COLUMNS, type Sample } from "../../drive/sample.js";
 import { readNumericTable } from "../../ingest/formats/numeric-table.js";
 import { LogParser } from "../../ingest/log-parser.js";
+import { checkFileSize } from "../file-size.js";
 import { MOST_POINTS } from "./shapes.js";
 
 /** Named columns, of which two are plotted. A drive's missing readings are NaN. */
@@ -13,13 +14,12 @@ export interface Sheet {
   isDrive?: boolean;
 }
 
-const LARGEST_FILE_MB = 100;
 /** A channel that is logged at its own times is held for this many seconds. */
 const HOLD_SECONDS = 2;
 
 /** A log in any known format, or else any numeric table. */
 export async function readSheet(file: File): Promise<Sheet> {
-  if (file.size > LARGEST_FILE_MB * 2 ** 20) throw new InputError(`${file.name}: it is over ${LARGEST_FILE_MB} MB`);
+  checkFileSize(file);
   const sheet = await readDrive(file).catch((asDrive: Error) =>
     readTable(file).catch((asTable: Error) => {
       throw new InputError(`As a table, ${asTable.message}. As a drive, ${asDrive.message}`);
