@@ -1,6 +1,5 @@
 // Bundles the command, the library and the pages into dist/.
-import { chmod, readdir, readFile, rm, writeFile } from "node:fs/promises";
-import { build as buildPage } from "esbuild";
+import { chmod, copyFile, readdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "rolldown";
 
 const { dependencies } = JSON.parse(await readFile("package.json", "utf8"));
@@ -8,7 +7,6 @@ const isPackage = (names) => (id) => names.some((name) => id === name || id.star
 /** Every run needs these, and one bundle starts faster than their many files. */
 const INLINED = ["rxjs", "papaparse", "zod"];
 
-// Rolldown keeps `const`, where esbuild writes `var`. V8 folds only the former, which hot loops feel.
 async function bundle(input, output, options) {
   const result = await build({
     input,
@@ -21,19 +19,32 @@ async function bundle(input, output, options) {
   return result.output.flatMap(({ moduleIds = [] }) => moduleIds);
 }
 
+/** Rolldown bundles no styles, so those that a page imports are joined in the order of import. */
+const styles = {
+  name: "styles",
+  load: {
+    filter: { id: /\.css$/ },
+    handler: () => ({ code: "", moduleType: "js", moduleSideEffects: "no-treeshake" }),
+  },
+  async generateBundle(_, files) {
+    const paths = files["app.js"]?.moduleIds.filter((id) => id.endsWith(".css")) ?? [];
+    const texts = await Promise.all(paths.map((path) => readFile(path, "utf8")));
+    if (paths.length > 0) this.emitFile({ type: "asset", fileName: "app.css", source: texts.join("\n") });
+  },
+};
+
 async function bundlePage(name, ...workers) {
-  const { metafile } = await buildPage({
-    entryPoints: ["src/ui/index.html", ...["app.tsx", ...workers].map((file) => `src/${name}/pages/${file}`)],
-    entryNames: "[name]",
-    outdir: `dist/pages/${name}`,
-    loader: { ".html": "copy" },
-    target: ["chrome110", "safari16", "firefox115"],
-    bundle: true,
-    format: "esm",
-    minify: true,
-    metafile: true,
-  });
-  return Object.keys(metafile.inputs);
+  const dir = `dist/pages/${name}`;
+  const options = {
+    platform: "browser",
+    plugins: [styles],
+    transform: { target: ["chrome110", "safari16", "firefox115"] },
+  };
+  const sources = await Promise.all(
+    ["app.tsx", ...workers].map((file) => bundle(`src/${name}/pages/${file}`, { dir, minify: true }, options)),
+  );
+  await copyFile("src/ui/index.html", `${dir}/index.html`);
+  return sources.flat();
 }
 
 /** The licences of the packages whose code is now in dist/. */

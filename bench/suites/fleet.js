@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
-import { buildSync } from "esbuild";
+import { build } from "rolldown";
 import { simulate } from "../../dist/index.js";
 import { reportFigure, scratch } from "../harness.js";
 import { quantile } from "../pages.js";
@@ -15,9 +15,10 @@ const VEHICLES = Number(process.env.FLEET_VEHICLES ?? 10_000);
 const SECONDS = Number(process.env.FLEET_SECONDS ?? 120);
 /** After the timed run, a worker is killed, and the vehicles drive on for this long. */
 const FAILOVER_SECONDS = 15;
+const COLUMNS = JSON.stringify(["time_s", "speed_kmh", "throttle_pct", "steering_deg"]);
 const SLICES = 50;
 
-buildSync({ entryPoints: ["src/fleet/names.ts"], bundle: true, format: "esm", outfile: join(scratch, "names.mjs") });
+await build({ input: "src/fleet/names.ts", output: { file: join(scratch, "names.mjs") } });
 const { PARTITIONS, partitionOf, samplesSubject } = await import(join(scratch, "names.mjs"));
 
 const broker = await startBroker(join(scratch, "fleet"));
@@ -59,7 +60,7 @@ async function drive(from, to) {
     for (let slice = 0; slice < SLICES; slice++) {
       await sleep(start + 1000 * (second + 1 + slice / SLICES) - Date.now());
       for (let vehicle = slice; vehicle < VEHICLES; vehicle += SLICES) {
-        const batch = `{"version":1,"trip":"bench","first":${10 * second},"rows":${drives[vehicle % drives.length][second]}}`;
+        const batch = `{"version":1,"trip":"bench","first":${10 * second},"columns":${COLUMNS},"rows":${drives[vehicle % drives.length][second]}}`;
         js.publish(subjects[vehicle], batch, { msgID: `${vehicle} ${second}` });
       }
     }

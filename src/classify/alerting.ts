@@ -12,7 +12,7 @@ const CAUTION_SECONDS = 0.3;
 /** Words stay up at least this long, to be read. */
 const READING_SECONDS = 1;
 /** Advice on braking can be given only afterwards, so it outlasts its alert by this long. */
-const AFTERWORD_SECONDS = 3;
+const BRAKING_ADVICE_SECONDS = 3;
 export const NO_ALERTS: readonly Alert[] = Object.freeze([]);
 
 interface Watch {
@@ -25,40 +25,40 @@ export interface Alerting {
   /** One for each of `CONCERNS`. */
   watches: Watch[];
   /** False while every watch is at rest. */
-  stirred: boolean;
+  isActive: boolean;
   /** The gravest alert that stands. */
   leading: Alert | undefined;
   advice: string | undefined;
   adviceUntil: number;
-  isAfterword: boolean;
+  outlastsAlert: boolean;
 }
 
 export function startAlerting(): Alerting {
   const watches = CONCERNS.map(() => ({ alert: undefined, calmSeconds: 0, cautionSeconds: 0 }));
-  return { watches, stirred: false, leading: undefined, advice: undefined, adviceUntil: 0, isAfterword: false };
+  return { watches, isActive: false, leading: undefined, advice: undefined, adviceUntil: 0, outlastsAlert: false };
 }
 
 /** Gives the alerts that this situation clears or raises. */
-export function judge(state: Alerting, situation: Situation, setup: Setup): readonly Alert[] {
-  if (!state.stirred && isCalm(situation, setup)) return NO_ALERTS;
+export function updateAlerts(state: Alerting, situation: Situation, setup: Setup): readonly Alert[] {
+  if (!state.isActive && isCalm(situation, setup)) return NO_ALERTS;
   const changes: Alert[] = [];
   let leading: Alert | undefined;
-  state.stirred = false;
+  state.isActive = false;
   for (let index = 0; index < CONCERNS.length; index++) {
     const watch = state.watches[index];
     updateWatch(watch, CONCERNS[index], situation, setup, changes);
     if (watch.alert && (!leading || SEVERITY[watch.alert.level] > SEVERITY[leading.level])) leading = watch.alert;
-    state.stirred ||= watch.alert !== undefined || watch.cautionSeconds > 0;
+    state.isActive ||= watch.alert !== undefined || watch.cautionSeconds > 0;
   }
   state.leading = leading;
   updateAdvice(state, situation, setup, changes.length > 0);
-  state.stirred ||= state.advice !== undefined;
+  state.isActive ||= state.advice !== undefined;
   return changes;
 }
 
 /** Clears whatever stands, as at a trip's end or when the data stops. */
 export function clearAll(state: Alerting, time: number): readonly Alert[] {
-  if (!state.stirred) return NO_ALERTS;
+  if (!state.isActive) return NO_ALERTS;
   const standing = state.watches.flatMap(({ alert }) => (alert ? [cleared(alert, time)] : []));
   Object.assign(state, startAlerting());
   return standing;
@@ -113,15 +113,15 @@ function updateAdvice(state: Alerting, situation: Situation, setup: Setup, chang
   const { leading } = state;
   const { time } = situation.motion;
   if (!leading) {
-    if (time >= state.adviceUntil || !state.isAfterword) state.advice = undefined;
+    if (time >= state.adviceUntil || !state.outlastsAlert) state.advice = undefined;
   } else if (leading.kind === "braking") {
     state.advice = situation.loads.braking >= BRISK.braking ? undefined : leading.advice;
-    state.adviceUntil = time + AFTERWORD_SECONDS;
+    state.adviceUntil = time + BRAKING_ADVICE_SECONDS;
   } else if (changed || time >= state.adviceUntil) {
     const easing = state.watches.some((watch) => watch.alert === leading && watch.calmSeconds > 0);
     // Once the load is back down, the driver has done as told and needs no new number.
     if (changed || !easing) state.advice = ADVICE[leading.kind](situation, setup);
     state.adviceUntil = time + READING_SECONDS;
   }
-  if (leading) state.isAfterword = leading.kind === "braking";
+  if (leading) state.outlastsAlert = leading.kind === "braking";
 }

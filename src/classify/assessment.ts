@@ -1,18 +1,21 @@
 import type { Axis, Verdict } from "../drive/limits.js";
 import type { Motion } from "../drive/motion.js";
+import type { Sample } from "../drive/sample.js";
 
 /** No data is a state of its own, and never looks like safe. */
 export type Level = Verdict | "no-data";
 export type AlertKind = Axis | "swerving" | "speeding";
 
 export interface Alert {
+  /** An alert is printed and stored as it is, so it bears no tag. */
+  type?: never;
   level: Exclude<Verdict, "safe">;
   kind: AlertKind;
   /** `mode` if the mode's verdict calls for this level, and `limit` if only a limit does. */
   cause: "mode" | "limit";
   mode: string;
   advice: string;
-  /** Seconds since the trip's first row. */
+  /** Seconds since the log's first row. */
   raisedAt: number;
   /** Null while it lasts. */
   clearedAt: number | null;
@@ -24,10 +27,14 @@ export interface Alert {
 
 /** What the monitor makes of one sample. */
 export interface Assessment {
+  type: "assessment";
+  sample: Sample;
   motion: Motion;
   level: Level;
   /** The mode's name; undefined when there is no data. */
   mode: string | undefined;
+  /** Its place among the model's modes; -1 when there is no data. */
+  modeIndex: number;
   /** How much the sample belongs to each of the model's modes. */
   memberships: readonly number[];
   /** Far from every mode. That is not by itself unsafe. */
@@ -41,11 +48,11 @@ export interface Assessment {
 }
 
 export function isAlert(event: Assessment | Alert): event is Alert {
-  return "raisedAt" in event;
+  return !isAssessment(event);
 }
 
 export function isAssessment(event: Assessment | Alert): event is Assessment {
-  return "motion" in event;
+  return event.type === "assessment";
 }
 
 export const BENDS_NOT_WATCHED = "no steering: bends are not watched";

@@ -1,12 +1,19 @@
+import type { Observable } from "rxjs";
+import { pipe, tap } from "rxjs";
 import { LONGEST_WATCHED_STEP } from "../drive/clock.js";
+import type { Remark } from "../drive/log.js";
 import type { DroppedReadings } from "../drive/motion.js";
-import { type Assessment, BENDS_NOT_WATCHED } from "./assessment.js";
+import { droppedReadings } from "../drive/motion.js";
+import { type Assessment, BENDS_NOT_WATCHED, isAssessment } from "./assessment.js";
+import { classifyBy } from "./pipeline.js";
+import type { Setup } from "./setup.js";
+import { startTrip } from "./state.js";
 
 /** A blind spot is worth a remark from this share of a trip. */
 const NOTABLE_SHARE = 0.02;
 
 /** Adds up what could not be judged in a trip, so that silence is not taken for safety. */
-export class Coverage {
+class Coverage {
   private seconds = 0;
   private withoutData = 0;
   private withoutBends = 0;
@@ -38,4 +45,20 @@ export class Coverage {
 export function remarksOnDropped(dropped: DroppedReadings): string[] {
   const counts = Object.entries(dropped).map(([channel, count]) => `${count} of ${channel}`);
   return counts.length > 0 ? [`dropped impossible readings: ${counts.join(", ")}`] : [];
+}
+
+/** `classifyBy`, and at the end a remark on each thing that could not be judged. `id` names the log in them. */
+export function classifyAndRemark(setups: Observable<Setup>, id: string, remark: Remark) {
+  const state = startTrip();
+  const coverage = new Coverage();
+  return pipe(
+    classifyBy(setups, state),
+    tap({
+      next: (event) => isAssessment(event) && coverage.add(event),
+      complete() {
+        for (const text of [...remarksOnDropped(droppedReadings(state.motion)), ...coverage.remarks()])
+          remark(`${id}: ${text}`);
+      },
+    }),
+  );
 }

@@ -1,41 +1,34 @@
 import { loadsOf } from "../drive/limits.js";
-import { estimateMotion, type Motion, type MotionState, startMotion } from "../drive/motion.js";
+import { estimateMotion, type Motion } from "../drive/motion.js";
 import type { Sample } from "../drive/sample.js";
 import { FEATURES, SLOT, writeFeatures } from "../model/features.js";
-import { type Belief, startBelief } from "../model/tracker.js";
-import { type Alerting, clearAll, judge, NO_ALERTS, startAlerting } from "./alerting.js";
+import { clearAll, NO_ALERTS, updateAlerts } from "./alerting.js";
 import { anticipateLateral } from "./anticipation.js";
 import type { Alert, Assessment } from "./assessment.js";
 import type { Setup } from "./setup.js";
 import type { Situation } from "./situation.js";
-import { isSwerving, type Swerve, startSwerve } from "./swerve.js";
-
-/** All that the monitor remembers of a trip. It is plain and bounded, and survives JSON. */
-export interface TripState {
-  motion: MotionState;
-  belief: Belief;
-  swerve: Swerve;
-  alerting: Alerting;
-}
-
-export function startTrip(): TripState {
-  return { motion: startMotion(), belief: startBelief(), swerve: startSwerve(), alerting: startAlerting() };
-}
+import type { TripState } from "./state.js";
+import { restoreTrip, STATE_VERSION } from "./state.js";
+import { isSwerving } from "./swerve.js";
 
 /** The whole monitor, for one sample. It changes `state`, and reads no clock. */
 export function step(state: TripState, sample: Sample, setup: Setup): Assessment {
+  upgradeInPlace(state);
   const lastTime = state.motion.clock.now;
   const motion = estimateMotion(state.motion, sample, setup.model.car);
   const interrupted = motion.afterGap || motion.speed === undefined ? interrupt(state, lastTime) : NO_ALERTS;
-  if (motion.speed === undefined) return noData(motion, interrupted);
+  if (motion.speed === undefined) return noData(sample, motion, interrupted);
 
   const situation = readSituation(state, motion, motion.speed, setup);
-  const alerts = judge(state.alerting, situation, setup);
+  const alerts = updateAlerts(state.alerting, situation, setup);
   const { belief, alerting } = state;
   return {
+    type: "assessment",
+    sample,
     motion,
     level: alerting.leading?.level ?? "safe",
     mode: situation.mode.name,
+    modeIndex: belief.mode,
     memberships: belief.memberships,
     unfamiliar: belief.unfamiliar,
     kind: alerting.leading?.kind,
@@ -46,7 +39,13 @@ export function step(state: TripState, sample: Sample, setup: Setup): Assessment
 
 /** Ends the trip, and gives the alerts that still stood. */
 export function finish(state: TripState): readonly Alert[] {
+  upgradeInPlace(state);
   return clearAll(state.alerting, state.motion.clock.now);
+}
+
+/** A program may resume from state that an earlier release stored. */
+function upgradeInPlace(state: TripState): void {
+  if (state.version !== STATE_VERSION) Object.assign(state, restoreTrip(state));
 }
 
 /** Scratch space; it carries nothing from one sample to the next. */
@@ -56,7 +55,7 @@ function readSituation(state: TripState, motion: Motion, speed: number, { model,
   const lateral = anticipateLateral(motion, speed, model.car, limits);
   const loads = loadsOf(speed, lateral, motion.longitudinal);
   if (tracker.isDue(state.belief, motion.elapsed, loads)) {
-    writeFeatures(motion, row);
+    writeFeatures(motion, row, tracker.densities.slots);
     if (lateral !== undefined) row[SLOT.lateral] = Math.abs(lateral);
     tracker.weigh(state.belief, row, loads);
   }
@@ -78,11 +77,14 @@ function interrupt(state: TripState, lastTime: number): readonly Alert[] {
   return clearAll(state.alerting, lastTime);
 }
 
-function noData(motion: Motion, alerts: readonly Alert[]): Assessment {
+function noData(sample: Sample, motion: Motion, alerts: readonly Alert[]): Assessment {
   return {
+    type: "assessment",
+    sample,
     motion,
     level: "no-data",
     mode: undefined,
+    modeIndex: -1,
     memberships: [],
     unfamiliar: false,
     kind: undefined,

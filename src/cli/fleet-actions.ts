@@ -3,34 +3,35 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { firstValueFrom } from "rxjs";
-import { InputError, refusalOf } from "../drive/input-error.js";
+import { InputError } from "../drive/input-error.js";
 import { AXES } from "../drive/limits.js";
+import type { Log } from "../drive/log.js";
 import { RECORDING_HEADER, recordingLine } from "../drive/native-log.js";
-import { replaceFile } from "../drive/replace-file.js";
-import type { Trip } from "../drive/trip.js";
 import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
-import { deleteVehicle, storedAlerts, storedRatings, storedTrip, storedTrips } from "../fleet/archive.js";
+import { deleteVehicle, storedAlerts, storedLog, storedRatings, storedRecordings } from "../fleet/archive.js";
 import { Board } from "../fleet/board/board.js";
-import { type Address, dialerFor } from "../fleet/connection.js";
-import { Models, storeModel } from "../fleet/models.js";
+import { type Address, connectorFor } from "../fleet/connection.js";
 import { checkVehicle } from "../fleet/names.js";
-import { type Keeping, openStore, patiently, provision, type Store } from "../fleet/store.js";
+import { FleetSettings, storeSettings } from "../fleet/settings.js";
+import { openStore, provision, type Retention, type Store, withRetries } from "../fleet/store.js";
 import { Worker } from "../fleet/worker/worker.js";
+import { refusalOf } from "../node/files/file-error.js";
+import { replaceFile } from "../node/files/replace-file.js";
 import { rankingText } from "../report/report-text.js";
-import { type JudgingFlags, setupFrom } from "./judging.js";
+import { type JudgingFlags, settingsFrom } from "./judging-flags.js";
 import { modeTable } from "./mode-table.js";
 import { describeAlert, print, printInStep, remark } from "./output.js";
-import { pagesFolder } from "./package-paths.js";
-import { announce, keysFrom, type ServingFlags, stopSignals } from "./serving.js";
+import type { ServingFlags } from "./serving.js";
+import { announce, stopSignals, webOptionsFrom } from "./serving.js";
 
-type Flags = Address & Keeping & { vehicle?: string };
+type Flags = Address & Retention & { vehicle?: string };
 
 async function withStore(flags: Flags, use: (store: Store) => Promise<unknown>): Promise<void> {
   if (flags.vehicle !== undefined) checkVehicle(flags.vehicle);
-  const connection = await (await dialerFor(flags))();
+  const connection = await (await connectorFor(flags))();
   try {
     if (!connection.info?.jetstream) throw new InputError("this broker has no JetStream. Start it with -js");
-    await patiently(() => provision(connection, flags));
+    await withRetries(() => provision(connection, flags));
     await use(await openStore(connection));
   } finally {
     await connection.close();
@@ -48,7 +49,7 @@ export function work(flags: Flags): Promise<void> {
 export function serve(flags: Flags & ServingFlags & { units: SpeedUnit }): Promise<void> {
   return withStore(flags, async (store) => {
     const { serveBoard } = await import("../fleet/board/server.js");
-    const web = { pagesFolder: pagesFolder("fleet"), port: flags.port, keys: await keysFrom(flags) };
+    const web = await webOptionsFrom(flags, "fleet");
     const { server, url } = await serveBoard(store, web, flags.units, remark);
     const stopped = firstValueFrom(stopSignals());
     await announce("Fleet", url, flags);
@@ -80,9 +81,9 @@ export function listRanking(flags: Flags & { json?: boolean; units: SpeedUnit })
 
 export function showModel(flags: Flags): Promise<void> {
   return withStore(flags, async (store) => {
-    const models = new Models(store, remark);
-    await models.refresh();
-    const { model, units, limits } = models.of(flags.vehicle).setup;
+    const settings = new FleetSettings(store, remark);
+    await settings.refresh();
+    const { model, units, limits } = settings.of(flags.vehicle).setup;
     const top = limits.topSpeed ? `; top speed ${Math.round(limits.topSpeed / SPEED_UNITS[units])} ${units}` : "";
     print(
       `${modeTable(model, units)}\n\nLimits: ${AXES.map((axis) => `${axis} ${limits[axis]}`).join(", ")} m/s²${top}`,
@@ -91,26 +92,26 @@ export function showModel(flags: Flags): Promise<void> {
 }
 
 export async function replaceModel(flags: Flags & JudgingFlags & { remove?: boolean }): Promise<void> {
-  const setup = flags.remove ? undefined : await setupFrom(flags);
-  await withStore(flags, (store) => storeModel(store, flags.vehicle, setup));
+  const settings = flags.remove ? undefined : await settingsFrom(flags);
+  await withStore(flags, (store) => storeSettings(store, flags.vehicle, settings));
   remark(`${flags.remove ? "Removed" : "Stored"} the model of ${flags.vehicle ?? "the fleet"}`);
 }
 
 export function exportDrives(flags: Flags & { vehicle: string; output: string }): Promise<void> {
   const { vehicle, output } = flags;
   return withStore(flags, async (store) => {
-    const places = await storedTrips(store, vehicle);
-    if (places.length === 0) throw new InputError(`no drive of ${vehicle} is stored`);
+    const recordings = await storedRecordings(store, vehicle);
+    if (recordings.length === 0) throw new InputError(`no drive of ${vehicle} is stored`);
     await mkdir(output, { recursive: true }).catch(refusalOf(output));
-    for (const place of places) {
-      const path = join(output, `${vehicle}-${place.trip}.csv`);
-      await replaceFile(path, recordingOf(storedTrip(store, vehicle, place)));
+    for (const recording of recordings) {
+      const path = join(output, `${vehicle}-${recording.trip}.csv`);
+      await replaceFile(path, recordingText(storedLog(store, vehicle, recording)));
       remark(`Wrote ${path}`);
     }
   });
 }
 
-async function* recordingOf({ batches, facts }: Trip): AsyncGenerator<string> {
+async function* recordingText({ batches, facts }: Log): AsyncGenerator<string> {
   yield RECORDING_HEADER;
   let rows = 0;
   for await (const batch of batches)

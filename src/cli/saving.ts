@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { InputError } from "../drive/input-error.js";
-import { type Content, replaceFile } from "../drive/replace-file.js";
-import { isLog } from "../ingest/open-log.js";
+import { isLog } from "../node/files/open-log.js";
+import { type Content, replaceFile } from "../node/files/replace-file.js";
 
 /** A slip such as `-o *.csv` must not destroy a recording, or any of the command's `inputs`. */
 export async function refuseToReplace(path: string, inputs: readonly string[] = []): Promise<void> {

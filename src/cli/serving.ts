@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { fromEvent, merge, type Observable } from "rxjs";
-import type { Setup } from "../classify/setup.js";
-import type { Dashboard } from "../dashboard/server/dashboard.js";
-import type { Keys } from "../dashboard/server/keys.js";
 import { InputError } from "../drive/input-error.js";
 import type { ParseOptions } from "../ingest/log-parser.js";
+import type { MonitorSettings } from "../monitor/events.js";
+import { USER_FOLDER } from "../node/files/user-folder.js";
+import type { Keys } from "../node/web/keys.js";
+import type { WebOptions } from "../node/web/web-server.js";
 import { remark } from "./output.js";
 import { pagesFolder } from "./package-paths.js";
-import { USER_FOLDER } from "./user-folder.js";
 import { wholeNumberIn } from "./values.js";
 
 /** The flags of every command that serves pages. */
@@ -33,31 +33,29 @@ export function withServingFlags(command: Command): Command {
     .addOption(new Option("--key <file>", "with --lan: its private key"));
 }
 
-export async function keysFrom({ lan, cert, key }: ServingFlags): Promise<Keys | undefined> {
+async function keysFrom({ lan, cert, key }: ServingFlags): Promise<Keys | undefined> {
   if ((cert ?? key) !== undefined && !(lan && cert && key))
     throw new InputError("--cert and --key go together, and with --lan");
   if (!lan) return undefined;
-  const { loadKeys } = await import("../dashboard/server/keys.js");
+  const { loadKeys } = await import("../node/web/keys.js");
   return loadKeys(join(USER_FOLDER, "keys"), cert && key ? { cert, key } : undefined);
 }
 
-/** A dashboard that is ready to be given a trip, and is not listening yet. */
-export async function prepareDashboard(
-  flags: ServingFlags & { model?: string },
-  setup: Setup,
-  reading: ParseOptions = {},
-): Promise<Dashboard> {
-  const { Dashboard } = await import("../dashboard/server/dashboard.js");
-  const web = { pagesFolder: pagesFolder("dashboard"), port: flags.port, keys: await keysFrom(flags) };
-  return new Dashboard({
-    ...web,
-    setup,
-    reading,
-    remark,
-    modelPath: flags.model,
-    modelsFolder: join(USER_FOLDER, "models"),
-  });
+/** How to serve the pages of this name. */
+export async function webOptionsFrom(flags: ServingFlags, pages: string): Promise<WebOptions> {
+  return { pagesFolder: pagesFolder(pages), port: flags.port, keys: await keysFrom(flags) };
 }
+
+/** A dashboard that is ready to be given a drive, and is not listening yet. */
+export async function prepareDashboard(settings: MonitorSettings, reading?: ParseOptions) {
+  const { Session } = await import("../dashboard/session.js");
+  const { DashboardServer } = await import("../node/dashboard/server.js");
+  const { MODEL_FILES } = await import("../node/files/model-file.js");
+  const session = new Session(settings, MODEL_FILES, reading);
+  return { session, server: new DashboardServer(session, remark) };
+}
+
+export type Dashboard = Awaited<ReturnType<typeof prepareDashboard>>;
 
 /** Tells the user where a page is, and opens it. */
 export async function announce(title: string, url: string, { open, lan }: ServingFlags): Promise<void> {

@@ -1,11 +1,13 @@
 import { type Agreement, compare, fade, fitLine, startAgreement } from "./agreement.js";
 import { type Centre, observeCentre, startCentre } from "./centre.js";
+import { CHANNELS } from "./channels.js";
 import type { Sample } from "./sample.js";
 import { readWithoutSpikes, type Sensor, startSensor } from "./sensor.js";
 import { lagShare } from "./units.js";
 
 // Accelerations are in m/s².
-const RANGE = 30;
+const { range: LATERAL_RANGE } = CHANNELS.lateral;
+const { range: FORWARD_RANGE } = CHANNELS.longitudinal;
 const SURPRISING_LEAP = 4;
 /** Seconds of smoothing against vibration. */
 const SMOOTHING = 0.15;
@@ -66,9 +68,15 @@ export function readAccelerometer(
   slope: number | undefined,
   bend: number | undefined,
 ): number | undefined {
-  const lateral = readWithoutSpikes(device.lateralSensor, time, sample.lateral, RANGE, SURPRISING_LEAP);
+  const lateral = readWithoutSpikes(device.lateralSensor, time, sample.lateral, LATERAL_RANGE, SURPRISING_LEAP);
   if (lateral === undefined) return undefined;
-  const longitudinal = readWithoutSpikes(device.longitudinalSensor, time, sample.longitudinal, RANGE, SURPRISING_LEAP);
+  const longitudinal = readWithoutSpikes(
+    device.longitudinalSensor,
+    time,
+    sample.longitudinal,
+    FORWARD_RANGE,
+    SURPRISING_LEAP,
+  );
 
   const share = lagShare(elapsed, SMOOTHING);
   device.lateral += (lateral - device.lateral) * share;

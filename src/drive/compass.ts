@@ -1,4 +1,5 @@
 import { lateralFromYaw, TYRE_LIMIT } from "./car.js";
+import { CHANNELS } from "./channels.js";
 import { readInRange, type Sensor, startSensor } from "./sensor.js";
 
 /** Below this many km/h a GPS heading wanders. */
@@ -32,7 +33,7 @@ export function readCompass(
 ): number | undefined {
   const { sensor } = compass;
   const wasLive = sensor.live;
-  const heading = readInRange(sensor, time, reading, -180, 360);
+  const heading = readInRange(sensor, time, reading, CHANNELS.heading.range);
   if (heading === undefined) return undefined;
 
   const sinceFix = time - compass.fixAt;

@@ -1,9 +1,11 @@
 import { type Accelerometer, readAccelerometer, startAccelerometer } from "./accelerometer.js";
 import { type Car, lateralFromSteering, lateralFromYaw } from "./car.js";
+import type { Channel, ChannelWith, SensorChannel } from "./channels.js";
+import { CHANNEL_NAMES, CHANNELS } from "./channels.js";
 import { type Clock, startClock, tick } from "./clock.js";
 import { type Compass, readCompass, startCompass } from "./compass.js";
 import { type Pedal, readPedal, startPedal } from "./pedal.js";
-import type { Sample, SensorChannel } from "./sample.js";
+import type { Sample } from "./sample.js";
 import { isAbsent, readInRange, readWithoutSpikes, type Sensor, silence, startSensor } from "./sensor.js";
 import { currentSlope, readSpeed, type Speedometer, startSpeedometer } from "./speedometer.js";
 import { readSteering, type Steering, startSteering } from "./steering.js";
@@ -11,9 +13,16 @@ import { readSteering, type Steering, startSteering } from "./steering.js";
 /** The channels by which bends can be watched, best first. */
 export type BendSource = "steering" | "yaw" | "lateral" | "heading";
 
+/** These have cleaning of their own. Any other channel is plain: it is held to its range, and goes into Motion. */
+const FILTERED = ["time", "speed", "throttle", "steering", "lateral", "longitudinal", "yaw", "heading"] as const;
+type PlainChannel = Exclude<Channel, (typeof FILTERED)[number] | ChannelWith<"isPosition">>;
+const PLAIN_CHANNELS = CHANNEL_NAMES.filter(
+  (channel) => !FILTERED.some((own) => own === channel) && !CHANNELS[channel].isPosition,
+) as PlainChannel[];
+
 /** What the car is doing, from this sample and those before it. Whatever is not known is `undefined`. */
-export interface Motion {
-  /** Seconds since the trip's first row. */
+export interface Motion extends Partial<Record<PlainChannel, number>> {
+  /** Seconds since the log's first row. */
   time: number;
   /** Seconds since the previous row; 0 after a gap. */
   elapsed: number;
@@ -34,9 +43,6 @@ export interface Motion {
   /** In m/s², positive forwards. */
   longitudinal: number | undefined;
   yaw: number | undefined;
-  rpm: number | undefined;
-  fuel: number | undefined;
-  airflow: number | undefined;
 }
 
 export interface MotionState {
@@ -47,16 +53,10 @@ export interface MotionState {
   accelerometer: Accelerometer;
   compass: Compass;
   yaw: Sensor;
-  rpm: Sensor;
-  fuel: Sensor;
-  airflow: Sensor;
+  /** Each is made at its first reading, so that a new channel changes no stored state. */
+  plain: Partial<Record<PlainChannel, Sensor>>;
 }
 
-/** The highest possible readings, in each channel's own unit. */
-const TOP_YAW = 150;
-const TOP_RPM = 16_000;
-const TOP_FUEL = 200;
-const TOP_AIRFLOW = 650;
 /** A yaw reading is doubted if it adds this many m/s² at a stroke. */
 const SURPRISING_LATERAL = 4;
 const NO_READINGS: Sample = { time: 0 };
@@ -70,9 +70,7 @@ export function startMotion(): MotionState {
     accelerometer: startAccelerometer(),
     compass: startCompass(),
     yaw: startSensor(),
-    rpm: startSensor(),
-    fuel: startSensor(),
-    airflow: startSensor(),
+    plain: {},
   };
 }
 
@@ -99,17 +97,31 @@ export function estimateMotion(state: MotionState, logged: Sample, car: Car): Mo
     measuredLateral: undefined,
     longitudinal: currentSlope(state.speedometer, time),
     yaw: readYaw(state.yaw, time, sample.yaw, speed ?? 0),
-    rpm: readInRange(state.rpm, time, sample.rpm, 0, TOP_RPM),
-    fuel: readInRange(state.fuel, time, sample.fuel, 0, TOP_FUEL),
-    airflow: readInRange(state.airflow, time, sample.airflow, 0, TOP_AIRFLOW),
   };
+  readPlainChannels(state, motion, sample);
   if (speed !== undefined) watchBends(state, motion, speed, sample, car);
   return motion;
 }
 
+function readPlainChannels({ plain }: MotionState, motion: Motion, sample: Sample): void {
+  for (let at = 0; at < PLAIN_CHANNELS.length; at++) {
+    const channel = PLAIN_CHANNELS[at];
+    const reading = sample[channel];
+    if (reading !== undefined) plain[channel] ??= startSensor();
+    const sensor = plain[channel];
+    if (sensor) motion[channel] = readInRange(sensor, motion.time, reading, CHANNELS[channel].range);
+  }
+}
+
 function readYaw(sensor: Sensor, time: number, reading: number | undefined, speed: number): number | undefined {
   if (isAbsent(sensor, reading)) return undefined;
-  const yaw = readWithoutSpikes(sensor, time, reading, TOP_YAW, SURPRISING_LATERAL / lateralFromYaw(speed, 1));
+  const yaw = readWithoutSpikes(
+    sensor,
+    time,
+    reading,
+    CHANNELS.yaw.range,
+    SURPRISING_LATERAL / lateralFromYaw(speed, 1),
+  );
   // Apps log a channel that the car lacks as 0 throughout.
   return yaw === 0 && sensor.resolution === 0 ? undefined : yaw;
 }
@@ -141,7 +153,7 @@ function watchBends(state: MotionState, motion: Motion, speed: number, sample: S
   else if (byHeading !== undefined) motion.bendSource = "heading";
 }
 
-function sensorsOf(state: MotionState): Record<SensorChannel, Sensor> {
+function sensorsOf(state: MotionState): Partial<Record<SensorChannel, Sensor>> {
   return {
     speed: state.speedometer.sensor,
     throttle: state.pedal.sensor,
@@ -150,9 +162,7 @@ function sensorsOf(state: MotionState): Record<SensorChannel, Sensor> {
     longitudinal: state.accelerometer.longitudinalSensor,
     yaw: state.yaw,
     heading: state.compass.sensor,
-    rpm: state.rpm,
-    fuel: state.fuel,
-    airflow: state.airflow,
+    ...state.plain,
   };
 }
 

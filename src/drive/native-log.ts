@@ -1,8 +1,11 @@
-import { CHANNELS, type Channel, COLUMNS, type Sample } from "./sample.js";
-import { FACT_NAMES, type TripFacts } from "./trip.js";
+import type { Channel } from "./channels.js";
+import { CHANNEL_NAMES, CHANNELS } from "./channels.js";
+import type { LogFacts } from "./log.js";
+import { FACT_COLUMNS } from "./log.js";
+import type { Sample } from "./sample.js";
 
 export function headerLine(channels: readonly Channel[]): string {
-  return `${channels.map((channel) => COLUMNS[channel]).join(",")}\n`;
+  return `${channels.map((channel) => CHANNELS[channel].column).join(",")}\n`;
 }
 
 /** Numbers are written unrounded, so that the line reads back as the same sample. */
@@ -28,11 +31,14 @@ export function csvNumber(value: number | undefined): string {
   return (value < 0 ? "-" : "") + whole + FRACTIONS[thousandths - 1000 * whole];
 }
 
-/** A recording has every channel, and then the trip's facts, which only its first row fills. */
-export const RECORDING_HEADER = headerLine(CHANNELS).replace("\n", `,${FACT_NAMES.join(",")}\n`);
+/** A recording has every channel, and then its facts, which only its first row fills. */
+export const RECORDING_HEADER = headerLine(CHANNEL_NAMES).replace(
+  "\n",
+  `,${FACT_COLUMNS.map(([, column]) => column)}\n`,
+);
 
-export function recordingLine(sample: Sample, facts?: TripFacts): string {
-  return cellsOf(sample, CHANNELS) + (facts ? factCells(facts) : NO_FACTS);
+export function recordingLine(sample: Sample, facts?: LogFacts): string {
+  return cellsOf(sample, CHANNEL_NAMES) + (facts ? factCells(facts) : NO_FACTS);
 }
 
 const FORMULA = /^'*\s*[=+\-@]/;
@@ -49,5 +55,5 @@ export function fromCsvText(cell: string): string {
   return cell.startsWith("'") && FORMULA.test(cell) ? cell.slice(1) : cell;
 }
 
-const factCells = (facts: TripFacts) => `,${FACT_NAMES.map((name) => csvText(facts[name] ?? "")).join(",")}\n`;
+const factCells = (facts: LogFacts) => `,${FACT_COLUMNS.map(([name]) => csvText(facts[name] ?? "")).join(",")}\n`;
 const NO_FACTS = factCells({});

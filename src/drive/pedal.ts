@@ -1,4 +1,5 @@
 import type { Car } from "./car.js";
+import { CHANNELS } from "./channels.js";
 import { readInRange, type Sensor, startSensor } from "./sensor.js";
 
 // All in logged percent.
@@ -31,8 +32,7 @@ export function readPedal(
   reading: number | undefined,
   car: Car,
 ): number | undefined {
-  // Scaled bytes overshoot a little at both ends.
-  const position = readInRange(pedal.sensor, time, reading, -1, 102);
+  const position = readInRange(pedal.sensor, time, reading, CHANNELS.throttle.range);
   if (position === undefined) return undefined;
   findRest(pedal, position, elapsed);
   pedal.first ??= position;

@@ -1,4 +1,7 @@
+import type { ChannelDefinition } from "./channels.js";
 import { followInterval, isSilence, SLOWEST_INTERVAL } from "./clock.js";
+
+type Range = ChannelDefinition["range"];
 
 /** No logger repeats a changing value for longer than this many seconds. */
 const LONGEST_REFRESH = 5;
@@ -66,15 +69,9 @@ export function currentValue(sensor: Sensor, time: number): number | undefined {
 }
 
 /** Whether a reading is there, new, and within what the quantity can be. An impossible one is counted. */
-export function isPossible(
-  sensor: Sensor,
-  time: number,
-  reading: number | undefined,
-  low: number,
-  high: number,
-): reading is number {
+export function isPossible(sensor: Sensor, time: number, reading: number | undefined, range: Range): reading is number {
   if (reading === undefined || (sensor.live && time <= sensor.heardAt)) return false;
-  if (reading >= low && reading <= high) return true;
+  if (reading >= range[0] && reading <= range[1]) return true;
   sensor.dropped++;
   return false;
 }
@@ -139,11 +136,10 @@ export function readInRange(
   sensor: Sensor,
   time: number,
   reading: number | undefined,
-  low: number,
-  high: number,
+  range: Range,
 ): number | undefined {
   if (isAbsent(sensor, reading)) return undefined;
-  if (!isPossible(sensor, time, reading, low, high)) return currentValue(sensor, time);
+  if (!isPossible(sensor, time, reading, range)) return currentValue(sensor, time);
   accept(sensor, time, reading);
   return reading;
 }
@@ -153,10 +149,10 @@ export function readWithoutSpikes(
   sensor: Sensor,
   time: number,
   reading: number | undefined,
-  limit: number,
+  range: Range,
   leap: number,
 ): number | undefined {
-  if (!isPossible(sensor, time, reading, -limit, limit)) return currentValue(sensor, time);
+  if (!isPossible(sensor, time, reading, range)) return currentValue(sensor, time);
   const surprising = Math.abs(reading - (sensor.live ? sensor.value : 0)) > leap;
   if (surprising && !corroborates(sensor, time, reading)) return currentValue(sensor, time);
   accept(sensor, time, reading);

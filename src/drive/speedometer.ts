@@ -1,3 +1,4 @@
+import { CHANNELS } from "./channels.js";
 import { SLOWEST_INTERVAL } from "./clock.js";
 import {
   accept,
@@ -12,9 +13,6 @@ import {
 import { clamp, KMH_PER_MPS } from "./units.js";
 
 // Speeds are in km/h, and slopes in m/s².
-const TOP_SPEED = 450;
-/** Some cars log reversing as a negative speed. */
-const TOP_REVERSE_SPEED = 60;
 /** OBD's "not available". A car that really does this speed has come from close by. */
 const NOT_AVAILABLE = 255;
 /** Wheel sensors jump on pulling away, so a slope that starts below this speed means nothing. */
@@ -64,7 +62,7 @@ export function startSpeedometer(): Speedometer {
 
 export function readSpeed(meter: Speedometer, time: number, reading: number | undefined): number | undefined {
   const { sensor } = meter;
-  if (isPossible(sensor, time, reading, -TOP_REVERSE_SPEED, TOP_SPEED)) {
+  if (isPossible(sensor, time, reading, CHANNELS.speed.range)) {
     const speed = Math.abs(reading);
     if (speed >= NOT_AVAILABLE && isNotAvailable(sensor, speed)) sensor.dropped++;
     else if (currentValue(sensor, time) === undefined) resume(meter, time, speed);

@@ -1,10 +1,10 @@
 import { lateralDemand, TYPICAL_CAR } from "./car.js";
 import { type Centre, observeCentre, startCentre } from "./centre.js";
+import { CHANNELS } from "./channels.js";
 import { isAbsent, readWithoutSpikes, type Sensor, startSensor } from "./sensor.js";
 import { lagShare } from "./units.js";
 
 // Angles are degrees of steering wheel.
-const FULL_LOCK = 1080;
 const LARGEST_OFFSET = 15;
 /** Above this many km/h the wheel is mostly straight. */
 const CENTRING_SPEED = 30;
@@ -62,7 +62,7 @@ export function readSteering(
 
   const byHand = Math.min(HAND_JITTER + HAND_RATE * (time - sensor.changedAt), HAND_REACH);
   const byGrip = SURPRISING_DEMAND / lateralDemand(TYPICAL_CAR, speed, 1);
-  const angle = readWithoutSpikes(sensor, time, reading, FULL_LOCK, Math.min(byHand, byGrip));
+  const angle = readWithoutSpikes(sensor, time, reading, CHANNELS.steering.range, Math.min(byHand, byGrip));
   if (angle === undefined || isFrozen(steering, time, elapsed, speed)) return undefined;
 
   if (sensor.heardAt === time) steering.speed = speed;

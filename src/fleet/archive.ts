@@ -1,7 +1,9 @@
 // Reading and deleting what a fleet has stored.
-import type { Trip } from "../drive/trip.js";
-import { type Batch, parseBatch, rowsAfter, sampleIn } from "./batch.js";
-import { alertId, type FleetAlert, type TripPlace, type TripRating } from "./events.js";
+
+import type { Log } from "../drive/log.js";
+import type { Batch } from "./batch.js";
+import { parseBatch, samplesAfter } from "./batch.js";
+import { alertId, type FleetAlert, type RatedRecording, type StoredRecording } from "./events.js";
 import {
   BROADCASTS,
   BUCKETS,
@@ -26,36 +28,36 @@ export async function* storedAlerts(store: Store, vehicle = "*"): AsyncGenerator
   }
 }
 
-export async function* storedRatings(store: Store): AsyncGenerator<[vehicle: string, rating: TripRating]> {
+export async function* storedRatings(store: Store): AsyncGenerator<[vehicle: string, rating: RatedRecording]> {
   for await (const message of readStored(store, EVENTS_STREAM, eventSubject("ratings", "*"))) {
-    const rating = contentOf<TripRating>(message);
+    const rating = contentOf<RatedRecording>(message);
     if (rating?.legs) yield [vehicleIn(message.subject), rating];
   }
 }
 
-async function* batchesOf(store: Store, vehicle: string, from?: number): AsyncGenerator<[Batch, number]> {
+export async function* storedBatches(store: Store, vehicle: string, from?: number): AsyncGenerator<[Batch, number]> {
   for await (const message of readStored(store, samplesStream(partitionOf(vehicle)), samplesSubject(vehicle), from)) {
     const batch = parseBatch(message.string());
     if (typeof batch !== "string") yield [batch, message.seq];
   }
 }
 
-export async function storedTrips(store: Store, vehicle: string): Promise<TripPlace[]> {
-  const places = new Map<string, TripPlace>();
-  for await (const [{ trip }, from] of batchesOf(store, vehicle))
-    if (!places.has(trip)) places.set(trip, { trip, from });
-  return [...places.values()];
+export async function storedRecordings(store: Store, vehicle: string): Promise<StoredRecording[]> {
+  const recordings = new Map<string, StoredRecording>();
+  for await (const [{ trip }, from] of storedBatches(store, vehicle))
+    if (!recordings.has(trip)) recordings.set(trip, { trip, from });
+  return [...recordings.values()];
 }
 
-export function storedTrip(store: Store, vehicle: string, { trip, from }: TripPlace): Trip {
-  const facts = { vehicle };
+export function storedLog(store: Store, vehicle: string, { trip, from }: StoredRecording): Log {
+  const facts = { vehicle, recording: trip };
   async function* read() {
     let count = 0;
-    for await (const [batch] of batchesOf(store, vehicle, from)) {
+    for await (const [batch] of storedBatches(store, vehicle, from)) {
       if (batch.trip !== trip) continue;
       const { started, driver } = batch;
       Object.assign(facts, started && { started }, driver && { driver });
-      yield rowsAfter(batch, count).map(sampleIn);
+      yield samplesAfter(batch, count);
       count = Math.max(count, batch.first + batch.rows.length);
       if (batch.end) return;
     }

@@ -1,29 +1,47 @@
 import * as z from "zod";
-import { CHANNELS, type Sample, sampleOf } from "../drive/sample.js";
+import { CHANNEL_NAMES, CHANNELS } from "../drive/channels.js";
+import type { Sample } from "../drive/sample.js";
+import { sampleOf } from "../drive/sample.js";
 import { ID } from "./names.js";
 
-/** Readings in the order of `CHANNELS`. An absent one is null, or is left off the end. */
+/** Readings in the order of their batch's columns. An absent one is null, or is left off the end. */
 export type Row = (number | null)[];
 
 export const MOST_ROWS = 2000;
 export const LONGEST_FACT = 200;
+const MOST_COLUMNS = 100;
+/** Those of a batch that names none. They are fixed, whatever becomes of the channel table. */
+const USUAL_COLUMNS =
+  `time_s speed_kmh throttle_pct steering_deg lateral_acceleration_mps2 longitudinal_acceleration_mps2
+  yaw_rate_dps heading_deg engine_rpm fuel_rate_lph air_flow_gps`.split(/\s+/);
 
 const isReading = (value: unknown) => value === null || Number.isFinite(value);
-const isRow = (row: unknown) =>
-  Array.isArray(row) && row.length <= CHANNELS.length && Number.isFinite(row[0]) && row.every(isReading);
+const isRow = (row: unknown) => Array.isArray(row) && Number.isFinite(row[0]) && row.every(isReading);
 
-const batchSchema = z.object({
-  version: z.literal(1),
-  trip: z.string().regex(ID),
-  /** How many of the trip's rows came before these. By it, rows that are sent twice count once. */
-  first: z.int().min(0),
-  rows: z.custom<Row[]>((rows) => Array.isArray(rows) && rows.length <= MOST_ROWS && rows.every(isRow)),
-  started: z.string().max(LONGEST_FACT).optional(),
-  driver: z.string().max(LONGEST_FACT).optional(),
-  /** The rows are a backlog, and say nothing of the present. */
-  late: z.boolean().optional(),
-  end: z.boolean().optional(),
-});
+const batchSchema = z
+  .object({
+    version: z.literal(1),
+    /** The recording's id, which is that of its first trip. */
+    trip: z.string().regex(ID),
+    /** How many of the recording's rows came before these. By it, rows that are sent twice count once. */
+    first: z.int().min(0),
+    /** By their names in the native log. One that is not known here is passed over. */
+    columns: z.array(z.string()).max(MOST_COLUMNS).default(USUAL_COLUMNS),
+    rows: z.custom<Row[]>((rows) => Array.isArray(rows) && rows.length <= MOST_ROWS && rows.every(isRow)),
+    started: z.string().max(LONGEST_FACT).optional(),
+    driver: z.string().max(LONGEST_FACT).optional(),
+    /** The rows are a backlog, and say nothing of the present. */
+    late: z.boolean().optional(),
+    end: z.boolean().optional(),
+  })
+  .refine(({ columns }) => columns[0] === CHANNELS.time.column, {
+    path: ["columns"],
+    error: "the time must come first",
+  })
+  .refine(({ columns, rows }) => rows.every((row) => row.length <= columns.length), {
+    path: ["rows"],
+    error: "a row has more cells than there are columns",
+  });
 export type Batch = z.infer<typeof batchSchema>;
 
 /** Gives the reason, if it is no batch. */
@@ -36,14 +54,17 @@ export function parseBatch(text: string): Batch | string {
   }
 }
 
-const readings = new Float64Array(CHANNELS.length);
+const SLOTS = new Map<string, number>(CHANNEL_NAMES.map((channel, slot) => [CHANNELS[channel].column, slot]));
 
-export function sampleIn(row: Row): Sample {
-  for (let channel = 0; channel < readings.length; channel++) readings[channel] = row[channel] ?? Number.NaN;
-  return sampleOf(readings);
-}
-
-/** The rows of a batch that follow the trip's first `count`. */
-export function rowsAfter({ first, rows }: Batch, count: number): Row[] {
-  return count > first ? rows.slice(count - first) : rows;
+/** The samples of a batch that follow the recording's first `count`. */
+export function samplesAfter({ first, columns, rows }: Batch, count: number): Sample[] {
+  const slots = columns.map((column) => SLOTS.get(column));
+  const readings = new Float64Array(CHANNEL_NAMES.length).fill(Number.NaN);
+  return rows.slice(Math.max(0, count - first)).map((row) => {
+    for (let at = 0; at < slots.length; at++) {
+      const slot = slots[at];
+      if (slot !== undefined) readings[slot] = row[at] ?? Number.NaN;
+    }
+    return sampleOf(readings);
+  });
 }

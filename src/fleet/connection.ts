@@ -1,8 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { type ConnectionOptions, connect, credsAuthenticator, type NatsConnection } from "@nats-io/transport-node";
-import { refusalOf } from "../drive/input-error.js";
-import { parseServer } from "../ingest/links/address.js";
+import { refusalOf } from "../node/files/file-error.js";
+import { parseServer } from "../node/links/address.js";
 
 export interface Address {
   /** One URL, or a cluster's with commas between. The first may hold `USER:PASSWORD@` or `TOKEN@`. */
@@ -16,7 +16,7 @@ export interface Address {
 const read = (path: string) => readFile(path).catch(refusalOf(path));
 
 /** Checks an address and its files, and gives what connects to it. A connection once made is remade for ever. */
-export async function dialerFor(
+export async function connectorFor(
   address: Address,
   more: ConnectionOptions = {},
 ): Promise<() => Promise<NatsConnection>> {

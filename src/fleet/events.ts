@@ -1,7 +1,8 @@
 // What workers say of vehicles.
 
 import type { Alert, Level } from "../classify/assessment.js";
-import type { Ranked } from "../report/ranking.js";
+import { alertKey, recordingOf } from "../trip/identity.js";
+import type { TripTotals } from "../trip/summary.js";
 
 /** Stored when raised, and again when cleared. */
 export interface FleetAlert extends Alert {
@@ -10,19 +11,20 @@ export interface FleetAlert extends Alert {
 }
 
 /** The same for an alert however often its samples are handled, and whether or not it has been cleared. */
-export const alertId = ({ vehicle, trip, kind, level, raisedAt }: FleetAlert) =>
-  `${vehicle} ${trip} ${kind} ${level} ${raisedAt}`;
+export const alertId = (alert: FleetAlert) => `${alert.vehicle} ${recordingOf(alert.trip)} ${alertKey(alert)}`;
 
-export interface TripPlace {
+/** Where a recording lies in its vehicle's stream. */
+export interface StoredRecording {
+  /** Its id, which is that of its first trip. */
   trip: string;
-  /** The sequence number of the trip's first batch. */
+  /** The sequence number of its first batch. */
   from: number;
 }
 
-export interface TripRating {
+/** Stored when a recording has ended. `legs` has each of its trips. */
+export interface RatedRecording {
   trip: string;
-  /** One for each stretch between long stops. */
-  legs: Ranked[];
+  legs: TripTotals[];
 }
 
 /** How a vehicle was when it was last heard. */

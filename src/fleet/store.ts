@@ -12,7 +12,7 @@ import {
   samplesSubject,
 } from "./names.js";
 
-export interface Keeping {
+export interface Retention {
   keepDays?: number;
   replicas?: number;
 }
@@ -29,12 +29,12 @@ const DAY_MILLISECONDS = 86_400_000;
 const USUAL_DAYS = 30;
 
 /** A cluster that has just started or lost a node takes a while to choose leaders, and puts consumers on the lost node. */
-export function patiently<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
+export function withRetries<Answer>(ask: () => Promise<Answer>): Promise<Answer> {
   return firstValueFrom(defer(ask).pipe(retry({ count: 10, delay: 1000 })));
 }
 
 /** Makes the streams and buckets that are missing. Those that exist change only in the settings that are given. */
-export async function provision(connection: NatsConnection, { keepDays, replicas }: Keeping = {}): Promise<void> {
+export async function provision(connection: NatsConnection, { keepDays, replicas }: Retention = {}): Promise<void> {
   const { streams } = await jetstreamManager(connection, { timeout: REQUEST_MILLISECONDS });
   const existing = new Set<string>();
   for await (const name of streams.names()) existing.add(name);
@@ -91,7 +91,7 @@ export function listen({ connection }: Store, subject: string, onMessage: (messa
 
 /** The messages that a stream holds on a subject, in order, until none is left. */
 export async function* readStored({ js }: Store, stream: string, subject: string, from = 1): AsyncGenerator<JsMsg> {
-  const consumer = await patiently(() => js.consumers.get(stream, { filter_subjects: subject, opt_start_seq: from }));
+  const consumer = await withRetries(() => js.consumers.get(stream, { filter_subjects: subject, opt_start_seq: from }));
   const messages = (await consumer.info(true)).num_pending > 0 ? await consumer.consume() : undefined;
   // If the rest is deleted or expires meanwhile, no message comes that says it is the last.
   let handled = 0;

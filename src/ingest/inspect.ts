@@ -1,11 +1,12 @@
+import type { SensorChannel } from "../drive/channels.js";
+import { CHANNEL_NAMES } from "../drive/channels.js";
 import { isSilence, startClock, tick } from "../drive/clock.js";
-import { CHANNELS, type SensorChannel } from "../drive/sample.js";
+import type { LogFacts } from "../drive/log.js";
 import { accept, type Sensor, startSensor } from "../drive/sensor.js";
-import type { TripFacts } from "../drive/trip.js";
 import { roundTo } from "../drive/units.js";
 import type { Candidate } from "./lexicon/chooser.js";
-import type { Log } from "./open-log.js";
 import { quoteSome } from "./quote.js";
+import type { ParsedLog } from "./read-log.js";
 
 /** A channel's readings as logged, before cleaning, in the native log's unit. */
 export interface ChannelReport {
@@ -21,7 +22,7 @@ export interface ChannelReport {
   freshRate?: number;
 }
 
-export interface Inspection extends TripFacts {
+export interface Inspection extends LogFacts {
   format: string;
   duration: number;
   clock: string;
@@ -32,7 +33,7 @@ export interface Inspection extends TripFacts {
 }
 
 /** How one channel's readings came. */
-interface Rhythm {
+interface Timing {
   sensor: Sensor;
   readings: number;
   seconds: number;
@@ -43,10 +44,10 @@ interface Rhythm {
 
 const SHOWN_GAPS = 5;
 
-export async function inspect(log: Log): Promise<Inspection> {
-  const channels = CHANNELS.slice(1) as SensorChannel[];
-  const rhythms = channels.map(
-    (): Rhythm => ({ sensor: startSensor(), readings: 0, seconds: 0, refreshSum: 0, changes: 0 }),
+export async function inspect(log: ParsedLog): Promise<Inspection> {
+  const channels = CHANNEL_NAMES.slice(1) as SensorChannel[];
+  const timings = channels.map(
+    (): Timing => ({ sensor: startSensor(), readings: 0, seconds: 0, refreshSum: 0, changes: 0 }),
   );
   const gaps: Inspection["gaps"] = { count: 0, seconds: 0, longest: [] };
   const clock = startClock();
@@ -57,19 +58,19 @@ export async function inspect(log: Log): Promise<Inspection> {
       if (tick(clock, sample.time) === "past") continue;
       for (const at of served) {
         const reading = sample[channels[at]];
-        const gap = reading === undefined ? 0 : hear(rhythms[at], clock.now, reading);
+        const gap = reading === undefined ? 0 : addReading(timings[at], clock.now, reading);
         if (gap > 0 && channels[at] === "speed") addGap(gaps, clock.now - gap, gap);
       }
     }
   }
 
-  const [{ sensor: speed }] = rhythms;
+  const [{ sensor: speed }] = timings;
   if (isSilence(clock.now - speed.heardAt, speed.interval)) addGap(gaps, speed.heardAt, clock.now - speed.heardAt);
 
   const { reader, facts, skipped } = log.parser;
   const reports = channels.flatMap((channel, at) => {
     const chosen = chooser.chosen[at + 1];
-    return chosen ? [[channel, reportOn(chosen, chooser.candidates, rhythms[at])] as const] : [];
+    return chosen ? [[channel, reportOn(chosen, chooser.candidates, timings[at])] as const] : [];
   });
   const { format = "", clock: clockName = "" } = reader ?? {};
   return {
@@ -84,18 +85,18 @@ export async function inspect(log: Log): Promise<Inspection> {
 }
 
 /** Gives the length of the gap that this reading ends, or 0. */
-function hear(rhythm: Rhythm, time: number, reading: number): number {
-  const { sensor } = rhythm;
+function addReading(timing: Timing, time: number, reading: number): number {
+  const { sensor } = timing;
   const silence = time - (sensor.live ? sensor.heardAt : 0);
   const isGap = isSilence(silence, sensor.interval);
   if (sensor.live && !isGap) {
-    rhythm.readings++;
-    rhythm.seconds += silence;
+    timing.readings++;
+    timing.seconds += silence;
   }
   accept(sensor, time, reading);
   if (sensor.changedAt === time && sensor.refresh > 0) {
-    rhythm.refreshSum += Math.log(sensor.refresh);
-    rhythm.changes++;
+    timing.refreshSum += Math.log(sensor.refresh);
+    timing.changes++;
   }
   return isGap ? silence : 0;
 }
@@ -111,17 +112,18 @@ function addGap(gaps: Inspection["gaps"], at: number, seconds: number): void {
 function reportOn(
   chosen: Candidate,
   all: readonly Candidate[],
-  { readings, seconds, refreshSum, changes }: Rhythm,
+  { readings, seconds, refreshSum, changes }: Timing,
 ): ChannelReport {
   const { source, recognition, mapped, samples, min, max } = chosen;
   const rivals = all.filter((other) => other !== chosen && other.slot === chosen.slot && other.samples > 0);
   const what = mapped ? "named with --map" : (recognition.meaning?.what ?? "a name and unit that fit");
+  const decimals = chosen.isPosition ? 7 : 2;
   const rate = seconds > 0 ? readings / seconds : undefined;
   return {
     source: source.name,
     samples,
-    min: roundTo(min, 2),
-    max: roundTo(max, 2),
+    min: roundTo(min, decimals),
+    max: roundTo(max, decimals),
     unit: recognition.unit?.replace(/\uFFFD|Â°/g, "°"),
     why:
       rivals.length > 0

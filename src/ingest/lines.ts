@@ -1,4 +1,4 @@
-import { FormatError } from "./formats/format.js";
+import { FormatError } from "./format-error.js";
 
 export const LINE_FEED = 0x0a;
 export const CARRIAGE_RETURN = 0x0d;

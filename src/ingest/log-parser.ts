@@ -1,8 +1,9 @@
+import type { LogFacts } from "../drive/log.js";
 import type { Sample } from "../drive/sample.js";
-import type { TripFacts } from "../drive/trip.js";
+import { FormatError } from "./format-error.js";
 import { canFormat, isCan } from "./formats/can/can.js";
 import type { Dbc } from "./formats/can/dbc.js";
-import { type Context, type Format, FormatError, type LineReader } from "./formats/format.js";
+import type { Context, Format, LineReader } from "./formats/format.js";
 import { isJsonLines, jsonLinesFormat } from "./formats/json-lines.js";
 import { tableFormat } from "./formats/table/table.js";
 import { isVbo, vboFormat } from "./formats/vbo.js";
@@ -38,7 +39,7 @@ export interface SkippedRows {
 
 /** Turns a log's bytes into samples: append bytes, take samples. It does no I/O, and tells the format by content. */
 export class LogParser {
-  readonly facts: TripFacts = {};
+  readonly facts: LogFacts = {};
   readonly chooser: Chooser;
   reader: LineReader | undefined;
   skipped: SkippedRows | undefined;

@@ -8,8 +8,8 @@ import { countOf, type Points, pick } from "../cluster/points.js";
 import { sampleIndices, seededRandom } from "../cluster/random.js";
 import { silhouette } from "../cluster/validation/internal.js";
 import { type Measures, stability, sweepK } from "../cluster/validation/relative.js";
+import type { Log } from "../drive/log.js";
 import { present } from "../drive/sample.js";
-import type { Trip } from "../drive/trip.js";
 import { type Feature, SLOT } from "../model/features.js";
 import { type Driving, gatherDriving } from "./gather.js";
 import { setApart } from "./grouping.js";
@@ -65,10 +65,10 @@ const STRETCH_ROWS = 120;
 const NEAR_ENOUGH = 0.97;
 
 /** Runs every method on the same drives, as `learn` would. */
-export async function compareMethods(trips: readonly Trip[], options: CompareOptions = {}): Promise<Comparison> {
+export async function compareMethods(logs: readonly Log[], options: CompareOptions = {}): Promise<Comparison> {
   const { seed, onProgress } = options;
-  const driving = await gatherDriving(trips, options.features, onProgress);
-  const { everyday } = setApart(driving.table, driving.features, undefined);
+  const driving = await gatherDriving(logs, options.features, onProgress);
+  const { everyday } = setApart(driving.series, driving.features, undefined);
   const rows = everyday.filter((_, at) => at % Math.ceil(everyday.length / MOST_ROWS) === 0);
   const points = pointsOf(driving, rows);
   const plotted = sampleIndices(seededRandom(seed), rows.length, PLOTTED_ROWS);
@@ -80,7 +80,7 @@ export async function compareMethods(trips: readonly Trip[], options: CompareOpt
   });
   return {
     features: driving.features,
-    hours: (driving.table.count * ROW_SECONDS) / 3600,
+    hours: (driving.series.length * ROW_SECONDS) / 3600,
     trials,
     recommended: recommend(trials),
     plotted: valuesOf(
@@ -118,8 +118,8 @@ function recommend(trials: readonly Trial[]): Trial | undefined {
   return best > 0 ? trials.find((trial) => meritOf(trial) >= NEAR_ENOUGH * best) : undefined;
 }
 
-function valuesOf({ table, features }: Driving, rows: Int32Array): (number | undefined)[][] {
-  return Array.from(rows, (row) => features.map((feature) => present(table.at(row, SLOT[feature]))));
+function valuesOf({ series, features }: Driving, rows: Int32Array): (number | undefined)[][] {
+  return Array.from(rows, (row) => features.map((feature) => present(series.at(row, SLOT[feature]))));
 }
 
 function curvesOf(sample: Points, seed: number | undefined) {

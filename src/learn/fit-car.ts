@@ -2,7 +2,7 @@ import { compare, fitLine, type Line, startAgreement } from "../drive/agreement.
 import { type Car, lateralDemand, lateralFromSteering, TYPICAL_CAR } from "../drive/car.js";
 import { clamp, roundTo } from "../drive/units.js";
 import { SLOT } from "../model/features.js";
-import { MEASURED_LATERAL, type MotionTable, ROW_SECONDS, SIGNED_STEERING } from "./table.js";
+import { type LearningSeries, MEASURED_LATERAL, ROW_SECONDS, SIGNED_STEERING } from "./table.js";
 
 /** Above this many m/s² tyres saturate, and the single-track model no longer holds. */
 const LINEAR_RANGE = 4;
@@ -20,34 +20,35 @@ const UNDERSTEER_PRICE = 0.002;
 const FLOOR_QUANTILE = 0.999;
 const LEAST_PEDAL_TRAVEL = 60;
 
-/** Fits the car to a table that was made with `TYPICAL_CAR`. What the drives do not show stays typical. */
-export function fitCar(table: MotionTable): Car {
-  return { ...TYPICAL_CAR, ...fitSteering(table), pedalTravel: fitPedalTravel(table) };
+/** Fits the car to a series that was made with `TYPICAL_CAR`. What the drives do not show stays typical. */
+export function fitCar(series: LearningSeries): Car {
+  return { ...TYPICAL_CAR, ...fitSteering(series), pedalTravel: fitPedalTravel(series) };
 }
 
-/** Makes a table from `TYPICAL_CAR` what it would have been with `car`, which saves reading the drives twice. */
-export function applyCar(table: MotionTable, car: Car): void {
-  for (let row = 0; row < table.count; row++) {
-    table.set(row, SLOT.throttle, (table.at(row, SLOT.throttle) * TYPICAL_CAR.pedalTravel) / car.pedalTravel);
-    const steering = table.at(row, SIGNED_STEERING);
-    if (Number.isNaN(steering)) continue;
-    table.set(row, SLOT.lateral, Math.abs(lateralFromSteering(car, table.at(row, SLOT.speed), steering)));
+/** Makes a series from `TYPICAL_CAR` what it would have been with `car`, which saves reading the drives twice. */
+export function applyCar(series: LearningSeries, car: Car): void {
+  const [throttle, lateral] = [series.column("throttle"), series.column("lateral")];
+  for (let row = 0; row < series.length; row++) {
+    throttle[row] = (throttle[row] * TYPICAL_CAR.pedalTravel) / car.pedalTravel;
+    const steering = series.at(row, SIGNED_STEERING);
+    if (!Number.isNaN(steering))
+      lateral[row] = Math.abs(lateralFromSteering(car, series.at(row, SLOT.speed), steering));
   }
 }
 
-function fitSteering(table: MotionTable): Partial<Car> {
-  // Each trip has to agree with itself first, which leaves out a loose phone.
-  const trips = table
-    .trips()
-    .map(([start, end]) => bendRows(table, start, end))
-    .map((rows) => ({ rows, ...lineThrough(table, rows, TYPICAL_CAR) }))
+function fitSteering(series: LearningSeries): Partial<Car> {
+  // Each log has to agree with itself first, which leaves out a loose phone.
+  const logs = series
+    .logs()
+    .map(([start, end]) => bendRows(series, start, end))
+    .map((rows) => ({ rows, ...lineThrough(series, rows, TYPICAL_CAR) }))
     .filter(({ correlation, gain }) => correlation >= LEAST_CORRELATION && isRealGain(gain));
-  const vote = trips.reduce((sum, { gain, evidence }) => sum + Math.sign(gain) * evidence, 0);
+  const vote = logs.reduce((sum, { gain, evidence }) => sum + Math.sign(gain) * evidence, 0);
   const steeringSign = vote < 0 ? -1 : 1;
-  const rows = trips.flatMap((trip) => (Math.sign(trip.gain) === steeringSign ? trip.rows : []));
+  const rows = logs.flatMap((log) => (Math.sign(log.gain) === steeringSign ? log.rows : []));
 
   const fits = UNDERSTEERS.map((understeer) => {
-    const line = lineThrough(table, rows, { ...TYPICAL_CAR, steeringSign, understeer });
+    const line = lineThrough(series, rows, { ...TYPICAL_CAR, steeringSign, understeer });
     const price = (UNDERSTEER_PRICE * Math.abs(understeer - TYPICAL_CAR.understeer)) / 0.001;
     return { ...line, understeer, merit: line.correlation - price };
   });
@@ -62,32 +63,32 @@ function isRealGain(gain: number): boolean {
   return ratio >= QUICKEST_RATIO && ratio <= SLOWEST_RATIO;
 }
 
-function bendRows(table: MotionTable, start: number, end: number): number[] {
+function bendRows(series: LearningSeries, start: number, end: number): number[] {
   const rows: number[] = [];
   for (let row = start; row < end; row++) {
     const linear =
-      Math.abs(table.at(row, MEASURED_LATERAL)) < LINEAR_RANGE && table.at(row, SLOT.lateral) < 1.5 * LINEAR_RANGE;
-    if (linear && table.at(row, SLOT.speed) >= SLOWEST_SPEED && !Number.isNaN(table.at(row, SIGNED_STEERING))) {
+      Math.abs(series.at(row, MEASURED_LATERAL)) < LINEAR_RANGE && series.at(row, SLOT.lateral) < 1.5 * LINEAR_RANGE;
+    if (linear && series.at(row, SLOT.speed) >= SLOWEST_SPEED && !Number.isNaN(series.at(row, SIGNED_STEERING))) {
       rows.push(row);
     }
   }
   return rows;
 }
 
-function lineThrough(table: MotionTable, rows: number[], car: Car): Line {
+function lineThrough(series: LearningSeries, rows: number[], car: Car): Line {
   const sums = startAgreement();
   for (const row of rows) {
-    const demand = lateralDemand(car, table.at(row, SLOT.speed), table.at(row, SIGNED_STEERING));
-    compare(sums, demand, table.at(row, MEASURED_LATERAL), ROW_SECONDS);
+    const demand = lateralDemand(car, series.at(row, SLOT.speed), series.at(row, SIGNED_STEERING));
+    compare(sums, demand, series.at(row, MEASURED_LATERAL), ROW_SECONDS);
   }
   return fitLine(sums);
 }
 
-function fitPedalTravel(table: MotionTable): number {
+function fitPedalTravel(series: LearningSeries): number {
   const rowsAtPercent = new Array<number>(101).fill(0);
   let rows = 0;
-  for (let row = 0; row < table.count; row++) {
-    const pressed = (table.at(row, SLOT.throttle) * TYPICAL_CAR.pedalTravel) / 100;
+  for (let row = 0; row < series.length; row++) {
+    const pressed = (series.at(row, SLOT.throttle) * TYPICAL_CAR.pedalTravel) / 100;
     if (Number.isNaN(pressed)) continue;
     rowsAtPercent[clamp(Math.round(pressed), 0, 100)]++;
     rows++;

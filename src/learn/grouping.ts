@@ -3,7 +3,7 @@ import { countOf } from "../cluster/points.js";
 import { InputError } from "../drive/input-error.js";
 import { type Feature, SLOT } from "../model/features.js";
 import { STANDING_SPEED, STRATA, type Stratum, stratumOf } from "./strata.js";
-import { type MotionTable, ROW_SECONDS } from "./table.js";
+import { type LearningSeries, ROW_SECONDS } from "./table.js";
 
 /** The rows that make one mode. */
 export interface Group {
@@ -16,17 +16,17 @@ export const LEAST_SECONDS = 1;
 
 /** Sets standing still and the hard manoeuvres apart, as at most half of `k` modes. The rest is everyday driving. */
 export function setApart(
-  table: MotionTable,
+  series: LearningSeries,
   features: readonly Feature[],
   k: number | undefined,
 ): { apart: Group[]; everyday: Int32Array } {
   const moving: number[] = [];
   const standing: Group = { rows: [] };
   const manoeuvres = new Map(STRATA.map((stratum) => [stratum, { rows: [] as number[], stratum }]));
-  for (let row = 0; row < table.count; row++) {
-    const stratum = stratumOf(table, row);
+  for (let row = 0; row < series.length; row++) {
+    const stratum = stratumOf(series, row);
     if (stratum) manoeuvres.get(stratum)?.rows.push(row);
-    else (table.at(row, SLOT.speed) < STANDING_SPEED ? standing.rows : moving).push(row);
+    else (series.at(row, SLOT.speed) < STANDING_SPEED ? standing.rows : moving).push(row);
   }
   if (moving.length === 0)
     throw new InputError("the car never moves at an everyday pace, so there is nothing to learn");

@@ -1,10 +1,10 @@
 import type { MethodOptions } from "../cluster/methods.js";
 import { type Algorithm, takes } from "../cluster/parameters.js";
-import type { Trip } from "../drive/trip.js";
+import type { Log } from "../drive/log.js";
 import type { Feature } from "../model/features.js";
 import type { Fuel } from "../model/fuel.js";
 import { MODEL_FORMAT, MODEL_VERSION, type Model } from "../model/model.js";
-import { fitThirst } from "./fit-thirst.js";
+import { fitConsumption } from "./fit-consumption.js";
 import { gatherDriving } from "./gather.js";
 import { groupsOf, setApart } from "./grouping.js";
 import { clusterDriving } from "./method.js";
@@ -23,27 +23,27 @@ export interface LearnOptions extends MethodOptions {
   onProgress?: OnProgress;
 }
 
-/** Learns the car and its modes. The same trips and seed give the same model. */
-export async function learn(trips: readonly Trip[], options: LearnOptions = {}): Promise<Model> {
+/** Learns the car and its modes. The same logs and seed give the same model. */
+export async function learn(logs: readonly Log[], options: LearnOptions = {}): Promise<Model> {
   const { algorithm = "kmeans", features: wanted, fuel, onProgress, ...parameters } = options;
   const k = takes(algorithm, "k") ? options.k : undefined;
-  const driving = await gatherDriving(trips, wanted, onProgress);
-  const { table, car, features } = driving;
-  const { apart, everyday } = setApart(table, features, k);
+  const driving = await gatherDriving(logs, wanted, onProgress);
+  const { series, car, features } = driving;
+  const { apart, everyday } = setApart(series, features, k);
   const clustering = clusterDriving(
     pointsOf(driving, everyday),
     { ...parameters, algorithm, k: k && k - apart.length },
     onProgress,
   );
-  const modes = makeModes(table, [...apart, ...groupsOf(everyday, clustering)], features);
-  const thirst = fitThirst(table, fuel ?? "petrol");
+  const modes = makeModes(series, [...apart, ...groupsOf(everyday, clustering)], features);
+  const consumption = fitConsumption(series, fuel ?? "petrol");
   return {
     format: MODEL_FORMAT,
     version: MODEL_VERSION,
     features,
     car,
     ...(fuel && { fuel }),
-    ...(thirst && { thirst }),
+    ...(consumption && { thirst: consumption }),
     modes,
   };
 }

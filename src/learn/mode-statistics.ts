@@ -1,14 +1,16 @@
 import type { Gaussian } from "../cluster/mixture/gaussian.js";
 import { Moments, significant } from "../cluster/mixture/moments.js";
+import { CHANNELS } from "../drive/channels.js";
 import { present } from "../drive/sample.js";
 import { roundTo } from "../drive/units.js";
-import { type Feature, LEAST_SPREAD, SLOT } from "../model/features.js";
+import type { Feature } from "../model/features.js";
+import { FEATURES, SLOT } from "../model/features.js";
 import type { Mode } from "../model/model.js";
-import { type MotionTable, ROW_SECONDS, ROW_WIDTH } from "./table.js";
+import type { LearningSeries } from "./table.js";
+import { ROW_SECONDS } from "./table.js";
 
 /** A manoeuvre is the same at any speed and pedal, even if the few seconds of it on record had just one. */
-const LEAST_MANOEUVRE_SPREAD: Record<Feature, number> = {
-  ...LEAST_SPREAD,
+const LEAST_MANOEUVRE_SPREAD: Partial<Record<Feature, number>> = {
   speed: 50,
   throttle: 25,
   lateral: 0.7,
@@ -40,11 +42,12 @@ export class ModeStatistics {
     return statistics;
   }
 
-  add(table: MotionTable, row: number, membership = 1): void {
+  add(series: LearningSeries, row: number, membership = 1): void {
     const seconds = membership * ROW_SECONDS;
     this.seconds += seconds;
-    this.moments.add(table.data, row * ROW_WIDTH, seconds);
-    this.typical.add(table.data, row * ROW_WIDTH, seconds);
+    const features = series.features(row);
+    this.moments.add(features, 0, seconds);
+    this.typical.add(features, 0, seconds);
   }
 
   countChange(to: number): void {
@@ -61,8 +64,9 @@ export class ModeStatistics {
   }
 
   gaussian(isManoeuvre: boolean, fallback?: Gaussian): Gaussian {
-    const least = isManoeuvre ? LEAST_MANOEUVRE_SPREAD : LEAST_SPREAD;
-    const leastSpreads = this.features.map((feature) => least[feature]);
+    const least = isManoeuvre ? LEAST_MANOEUVRE_SPREAD : {};
+    // Real signals sit on exact values, which would make a mode a spike.
+    const leastSpreads = this.features.map((feature) => least[feature] ?? CHANNELS[feature].feature.leastSpread);
     return this.moments.gaussian(leastSpreads, fallback);
   }
 
@@ -81,7 +85,7 @@ export class ModeStatistics {
 }
 
 function typicalRow({ typical }: Mode): Float64Array {
-  const row = new Float64Array(ROW_WIDTH);
+  const row = new Float64Array(FEATURES.length);
   row[SLOT.speed] = typical.speed;
   row[SLOT.throttle] = typical.throttle ?? Number.NaN;
   return row;

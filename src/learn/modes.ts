@@ -5,30 +5,30 @@ import type { Group } from "./grouping.js";
 import { type Identity, ModeStatistics } from "./mode-statistics.js";
 import { describeMode, distinguish } from "./names.js";
 import type { Stratum } from "./strata.js";
-import type { MotionTable } from "./table.js";
+import type { LearningSeries } from "./table.js";
 
 /** Makes a mode of each group, whichever method made the groups. */
-export function makeModes(table: MotionTable, groups: readonly Group[], features: readonly Feature[]): Mode[] {
+export function makeModes(series: LearningSeries, groups: readonly Group[], features: readonly Feature[]): Mode[] {
   if (groups.length > MOST_MODES)
     throw new InputError(`that makes ${groups.length} modes, and a model may have ${MOST_MODES}. Ask for fewer`);
   const statistics = groups.map(() => new ModeStatistics(features));
-  const labels = new Int8Array(table.count).fill(-1);
+  const labels = new Int8Array(series.length).fill(-1);
   groups.forEach(({ rows }, label) => {
     for (const row of rows) {
       labels[row] = label;
-      statistics[label].add(table, row);
+      statistics[label].add(series, row);
     }
   });
 
   let previous = -1;
   labels.forEach((label, row) => {
-    if (table.breaks.has(row)) previous = -1;
+    if (series.breaks.has(row)) previous = -1;
     if (label < 0) return;
     if (previous >= 0 && label !== previous) statistics[previous].countChange(label);
     previous = label;
   });
 
-  const fallback = overallGaussian(table, groups, features);
+  const fallback = overallGaussian(series, groups, features);
   const modes = sortModes(
     groups.map(({ stratum }, label) => statistics[label].toMode(identityOf(stratum), groups.length, fallback)),
   );
@@ -48,11 +48,11 @@ function sortModes(modes: readonly Mode[]): Mode[] {
 }
 
 /** Stands in for a feature that none of a mode's members had, as when only the town drives had steering. */
-function overallGaussian(table: MotionTable, groups: readonly Group[], features: readonly Feature[]) {
+function overallGaussian(series: LearningSeries, groups: readonly Group[], features: readonly Feature[]) {
   const overall = new ModeStatistics(features);
   const everyRow = 7;
   for (const { rows, stratum } of groups) {
-    if (!stratum) for (let index = 0; index < rows.length; index += everyRow) overall.add(table, rows[index]);
+    if (!stratum) for (let index = 0; index < rows.length; index += everyRow) overall.add(series, rows[index]);
   }
   return overall.gaussian(false);
 }

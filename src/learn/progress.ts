@@ -1,8 +1,8 @@
+import type { Log } from "../drive/log.js";
 import type { DroppedReadings } from "../drive/motion.js";
-import type { Trip } from "../drive/trip.js";
 
 export type Progress =
-  | { stage: "reading"; trip: Trip; done: number; total: number; dropped: DroppedReadings }
+  | { stage: "reading"; log: Log; done: number; total: number; dropped: DroppedReadings }
   /** The rows are too many for the method, so k-means first sums them up as small weighted clusters. */
   | { stage: "preclustering"; points: number; clusters: number }
   | { stage: "clustering"; clusters: number; run: number; round: number }

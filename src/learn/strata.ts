@@ -2,7 +2,7 @@ import { AXES, type Axis, BRISK, LIMIT_PRESETS, SEVERITY, verdictOn } from "../d
 import { roundTo } from "../drive/units.js";
 import { type Feature, SLOT } from "../model/features.js";
 import type { Manoeuvre } from "../model/model.js";
-import type { MotionTable } from "./table.js";
+import type { LearningSeries } from "./table.js";
 
 /**
  * Hard manoeuvres are well under 1% of any recording, and clustering would swallow them. So each sort is set apart
@@ -39,9 +39,10 @@ export const STRATA: readonly Stratum[] = [
 ];
 
 /** The stratum of a row, by the grip that it uses; undefined for everyday driving. */
-export function stratumOf(table: MotionTable, row: number): Stratum | undefined {
-  if (!(table.at(row, SLOT.lateral) > GENTLE || Math.abs(table.at(row, SLOT.longitudinal)) > GENTLE)) return undefined;
-  const loads = table.loads(row);
+export function stratumOf(series: LearningSeries, row: number): Stratum | undefined {
+  if (!(series.at(row, SLOT.lateral) > GENTLE || Math.abs(series.at(row, SLOT.longitudinal)) > GENTLE))
+    return undefined;
+  const loads = series.loads(row);
   const severity = (axis: Axis) => SEVERITY[verdictOn(axis, loads, LIMITS)];
   const [axis] = AXES.toSorted((a, b) => severity(b) - severity(a) || loads[b] - loads[a]);
   return STRATA.find((candidate) => isStratum(candidate, { axis, level: verdictOn(axis, loads, LIMITS) }));

@@ -1,48 +1,59 @@
-import { type Loads, loadsOf } from "../drive/limits.js";
+import type { Loads } from "../drive/limits.js";
+import { loadsOf } from "../drive/limits.js";
+import type { Motion } from "../drive/motion.js";
 import { present } from "../drive/sample.js";
-import { FEATURES, SLOT } from "../model/features.js";
+import { Series } from "../drive/series.js";
+import type { Feature } from "../model/features.js";
+import { FEATURES, SLOT, writeFeatures } from "../model/features.js";
 
 /** Drives are resampled to this many seconds a row, so that a 100 Hz logger does not outvote a 1 Hz one. */
 export const ROW_SECONDS = 0.5;
-/** After the features, a row holds the signed steering, and the lateral acceleration that was measured with it. */
-export const SIGNED_STEERING = FEATURES.length;
-export const MEASURED_LATERAL = FEATURES.length + 1;
-export const ROW_WIDTH = FEATURES.length + 2;
+const COLUMNS = [...FEATURES, "signedSteering", "measuredLateral"] as const;
+export const SIGNED_STEERING = COLUMNS.indexOf("signedSteering");
+export const MEASURED_LATERAL = COLUMNS.indexOf("measuredLateral");
 
-/** Resampled Motion, with NaN for what is missing. */
-export class MotionTable {
-  data = new Float64Array(1024 * ROW_WIDTH);
-  count = 0;
-  /** The rows that begin a trip, and those that follow any break in the data, a new trip included. */
-  readonly tripStarts: number[] = [];
+/** The series that modes are learned from: the features of one log after another. */
+export class LearningSeries extends Series<(typeof COLUMNS)[number]> {
+  /** The rows that begin a log, and those that follow any break in the data, a new log included. */
+  private readonly logStarts: number[] = [];
   readonly breaks = new Set<number>();
+  private readonly scratch = new Float64Array(COLUMNS.length);
 
-  append(row: Float64Array): void {
-    if ((this.count + 1) * ROW_WIDTH > this.data.length) {
-      const larger = new Float64Array(2 * this.data.length);
-      larger.set(this.data);
-      this.data = larger;
-    }
-    this.data.set(row, this.count++ * ROW_WIDTH);
+  constructor() {
+    super(COLUMNS);
+  }
+
+  /** Gives what adds a log's Motion, as a row every `ROW_SECONDS`. Gaps add nothing. */
+  startLog(): (motion: Motion) => void {
+    const row = this.scratch;
+    let nextTime: number | undefined;
+    this.logStarts.push(this.length);
+
+    return (motion) => {
+      if (motion.afterGap || motion.speed === undefined) nextTime = undefined;
+      if (motion.speed === undefined) return;
+      if (nextTime === undefined) {
+        this.breaks.add(this.length);
+        nextTime = motion.time;
+      }
+      if (motion.time < nextTime) return;
+
+      writeFeatures(motion, row);
+      row[SIGNED_STEERING] = motion.steering ?? Number.NaN;
+      row[MEASURED_LATERAL] = motion.measuredLateral ?? Number.NaN;
+      for (; nextTime <= motion.time; nextTime += ROW_SECONDS) this.push(nextTime, row);
+    };
   }
 
   clear(): void {
-    this.count = 0;
-    this.tripStarts.length = 0;
+    this.length = this.logStarts.length = 0;
     this.breaks.clear();
   }
 
-  at(row: number, slot: number): number {
-    return this.data[row * ROW_WIDTH + slot];
-  }
-
-  set(row: number, slot: number, value: number): void {
-    this.data[row * ROW_WIDTH + slot] = value;
-  }
-
-  /** A view, not a copy. */
-  row(row: number): Float64Array {
-    return this.data.subarray(row * ROW_WIDTH, (row + 1) * ROW_WIDTH);
+  /** A row's features. The array is used again by the next call. */
+  features(row: number): Float64Array {
+    for (let slot = 0; slot < FEATURES.length; slot++) this.scratch[slot] = this.at(row, slot);
+    return this.scratch;
   }
 
   loads(row: number): Loads {
@@ -50,13 +61,12 @@ export class MotionTable {
     return loadsOf(speed, present(this.at(row, SLOT.lateral)), present(this.at(row, SLOT.longitudinal)));
   }
 
-  /** Each trip's first row, and the row after its last. */
-  trips(): [number, number][] {
-    return this.tripStarts.map((start, trip) => [start, this.tripStarts[trip + 1] ?? this.count]);
+  /** Each log's first row, and the row after its last. */
+  logs(): [number, number][] {
+    return this.logStarts.map((start, log) => [start, this.logStarts[log + 1] ?? this.length]);
   }
 
-  has(slot: number): boolean {
-    for (let row = 0; row < this.count; row++) if (!Number.isNaN(this.at(row, slot))) return true;
-    return false;
+  has(feature: Feature): boolean {
+    return this.column(feature).some((value) => !Number.isNaN(value));
   }
 }

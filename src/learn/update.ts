@@ -1,7 +1,7 @@
 import type { Gaussian } from "../cluster/mixture/gaussian.js";
 import { SEVERITY } from "../drive/limits.js";
+import type { Log } from "../drive/log.js";
 import type { Motion } from "../drive/motion.js";
-import type { Trip } from "../drive/trip.js";
 import { SLOT } from "../model/features.js";
 import { MOST_MODES, type Model } from "../model/model.js";
 import { ModeTracker, startBelief } from "../model/tracker.js";
@@ -9,10 +9,9 @@ import { LEAST_SECONDS } from "./grouping.js";
 import { type Identity, ModeStatistics } from "./mode-statistics.js";
 import { roadNameOf } from "./names.js";
 import type { OnProgress } from "./progress.js";
-import { readTrips } from "./read-trips.js";
-import { resampleInto } from "./resampler.js";
+import { readLogs } from "./read-logs.js";
 import { isStratum, type Stratum, stratumOf } from "./strata.js";
-import { MotionTable, ROW_SECONDS } from "./table.js";
+import { LearningSeries, ROW_SECONDS } from "./table.js";
 
 export interface UpdateOptions {
   /** The hours of driving after which old evidence counts half. 20 by default. */
@@ -28,13 +27,13 @@ const NEW_ROAD_SECONDS = 60;
 const LEAST_MEMORY = 10;
 
 /** Teaches a model further drives. Its car, and its modes' names and verdicts, stay as they are. */
-export async function updateModel(model: Model, trips: readonly Trip[], options: UpdateOptions = {}): Promise<Model> {
+export async function updateModel(model: Model, logs: readonly Log[], options: UpdateOptions = {}): Promise<Model> {
   const adaptation = new Adaptation(model, options.halfLife);
-  await readTrips(trips, model.car, () => adaptation.startTrip(), options.onProgress);
+  await readLogs(logs, model.car, () => adaptation.startLog(), options.onProgress);
   return adaptation.finish();
 }
 
-interface Learner {
+interface ModeInTraining {
   identity: Identity;
   statistics: ModeStatistics;
 }
@@ -44,10 +43,10 @@ interface Learner {
  * memberships. A hard manoeuvre goes only to a mode of its own sort, so that it never widens a safe one.
  */
 export class Adaptation {
-  private readonly table = new MotionTable();
-  private readonly learners: Learner[];
+  private readonly series = new LearningSeries();
+  private readonly training: ModeInTraining[];
   /** Sorts of driving that have no mode yet, by the name that they would get. */
-  private readonly newcomers = new Map<string, Learner>();
+  private readonly newcomers = new Map<string, ModeInTraining>();
   private readonly roads: Set<string>;
   private readonly belief = startBelief();
   private previous = -1;
@@ -57,16 +56,16 @@ export class Adaptation {
     private readonly halfLife = 20,
   ) {
     const { modes, features } = model;
-    this.learners = modes.map((mode) => ({ identity: mode, statistics: ModeStatistics.from(mode, features) }));
+    this.training = modes.map((mode) => ({ identity: mode, statistics: ModeStatistics.from(mode, features) }));
     this.roads = new Set(modes.flatMap((mode) => (mode.manoeuvre ? [] : [roadNameOf(mode.typical.speed)])));
   }
 
-  /** Gives what takes in the trip's Motion. Memory does not grow with the trip. */
-  startTrip(): (motion: Motion) => void {
-    const resample = resampleInto(this.table);
+  /** Gives what takes in the log's Motion. Memory does not grow with the log. */
+  startLog(): (motion: Motion) => void {
+    const resample = this.series.startLog();
     return (motion) => {
       resample(motion);
-      if (this.table.count >= BLOCK_ROWS) this.learnBlock();
+      if (this.series.length >= BLOCK_ROWS) this.learnBlock();
     };
   }
 
@@ -81,61 +80,61 @@ export class Adaptation {
   }
 
   private learnBlock(): void {
-    const { table, learners } = this;
-    const kept = 0.5 ** ((table.count * ROW_SECONDS) / (3600 * this.halfLife));
-    for (const { statistics } of learners) {
+    const { series, training } = this;
+    const kept = 0.5 ** ((series.length * ROW_SECONDS) / (3600 * this.halfLife));
+    for (const { statistics } of training) {
       statistics.fade(Math.max(kept, Math.min(1, LEAST_MEMORY / statistics.seconds)));
     }
     const tracker = new ModeTracker(this.model);
-    for (let row = 0; row < table.count; row++) this.learnRow(row, tracker);
-    table.clear();
+    for (let row = 0; row < series.length; row++) this.learnRow(row, tracker);
+    series.clear();
 
     this.admitNewcomers();
     const fallback: Gaussian = this.model.modes.reduce((most, mode) => (mode.seconds > most.seconds ? mode : most));
-    const modes = learners.map(({ identity, statistics }) => statistics.toMode(identity, learners.length, fallback));
+    const modes = training.map(({ identity, statistics }) => statistics.toMode(identity, training.length, fallback));
     this.model = { ...this.model, modes };
   }
 
   private learnRow(row: number, tracker: ModeTracker): void {
-    const { table, belief, learners } = this;
-    if (table.breaks.has(row)) belief.mode = this.previous = -1;
-    const loads = table.loads(row);
+    const { series, belief, training } = this;
+    if (series.breaks.has(row)) belief.mode = this.previous = -1;
+    const loads = series.loads(row);
     belief.unweighedSeconds = ROW_SECONDS;
-    tracker.weigh(belief, table.row(row), loads);
+    tracker.weigh(belief, series.features(row), loads);
 
-    const stratum = stratumOf(table, row);
+    const stratum = stratumOf(series, row);
     const label = stratum ? this.learnManoeuvre(row, stratum) : this.learnEveryday(row);
     if (label < 0) return;
-    if (this.previous >= 0 && label !== this.previous) learners[this.previous].statistics.countChange(label);
+    if (this.previous >= 0 && label !== this.previous) training[this.previous].statistics.countChange(label);
     this.previous = label;
   }
 
   /** These two give the mode that took the row, or -1. */
   private learnManoeuvre(row: number, stratum: Stratum): number {
     const { name, manoeuvre, feature } = stratum;
-    const label = this.learners.findIndex(({ identity }) => isStratum(stratum, identity.manoeuvre));
+    const label = this.training.findIndex(({ identity }) => isStratum(stratum, identity.manoeuvre));
     if (label < 0) {
       if (this.model.features.includes(feature)) this.addToNewcomer(row, { name, verdict: manoeuvre.level, manoeuvre });
       return -1;
     }
-    const { identity, statistics } = this.learners[label];
+    const { identity, statistics } = this.training[label];
     if (SEVERITY[identity.verdict] < SEVERITY[manoeuvre.level]) return -1;
-    statistics.add(this.table, row);
+    statistics.add(this.series, row);
     return label;
   }
 
   private learnEveryday(row: number): number {
-    const { table, belief, learners } = this;
-    const road = roadNameOf(table.at(row, SLOT.speed));
+    const { series, belief, training } = this;
+    const road = roadNameOf(series.at(row, SLOT.speed));
     if (!this.roads.has(road)) {
       this.addToNewcomer(row, { name: road, verdict: "safe" });
       return -1;
     }
-    if (belief.unfamiliar || learners[belief.mode].identity.manoeuvre) return -1;
+    if (belief.unfamiliar || training[belief.mode].identity.manoeuvre) return -1;
     belief.memberships.forEach((membership, mode) => {
       // The filter is slow to let go, and its lag must not smear a mode over the next kind of road.
       const onItsRoad = roadNameOf(this.model.modes[mode].typical.speed) === road;
-      if (onItsRoad && !learners[mode].identity.manoeuvre) learners[mode].statistics.add(table, row, membership);
+      if (onItsRoad && !training[mode].identity.manoeuvre) training[mode].statistics.add(series, row, membership);
     });
     return belief.mode;
   }
@@ -146,17 +145,17 @@ export class Adaptation {
       statistics: new ModeStatistics(this.model.features),
     };
     this.newcomers.set(identity.name, learner);
-    learner.statistics.add(this.table, row);
+    learner.statistics.add(this.series, row);
   }
 
   private admitNewcomers(): void {
-    const { learners, newcomers } = this;
+    const { training, newcomers } = this;
     for (const [name, { identity, statistics }] of newcomers) {
-      if (statistics.seconds < (identity.manoeuvre ? LEAST_SECONDS : NEW_ROAD_SECONDS) || learners.length >= MOST_MODES)
+      if (statistics.seconds < (identity.manoeuvre ? LEAST_SECONDS : NEW_ROAD_SECONDS) || training.length >= MOST_MODES)
         continue;
       let free = name;
-      for (let copy = 2; learners.some((other) => other.identity.name === free); copy++) free = `${name} ${copy}`;
-      learners.push({ identity: { ...identity, name: free }, statistics });
+      for (let copy = 2; training.some((other) => other.identity.name === free); copy++) free = `${name} ${copy}`;
+      training.push({ identity: { ...identity, name: free }, statistics });
       if (!identity.manoeuvre) this.roads.add(name);
       newcomers.delete(name);
       this.belief.mode = -1;

@@ -12,7 +12,7 @@ interface Marginal {
 
 /** Measures rows of features against a model's modes. It holds nothing that outlasts a row. */
 export class Densities {
-  private readonly slots: Int32Array;
+  readonly slots: Int32Array;
   private readonly marginals = new Map<number, Marginal>();
   private marginal: Marginal;
   private mask = 0;

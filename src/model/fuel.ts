@@ -8,7 +8,7 @@ export const FUELS = {
 export type Fuel = keyof typeof FUELS;
 
 /** How a car's fuel rate, in litres an hour, follows from its speed. */
-export interface Thirst {
+export interface Consumption {
   /** While standing. */
   idle: number;
   /** While moving, before any work is done. */
@@ -18,7 +18,7 @@ export interface Thirst {
 }
 
 /** A mid-sized petrol car. */
-export const TYPICAL_THIRST: Thirst = { idle: 0.7, base: 1.4, perEffort: 0.38 };
+export const TYPICAL_CONSUMPTION: Consumption = { idle: 0.7, base: 1.4, perEffort: 0.38 };
 
 /** Below this many m/s the engine idles, and its fuel is never cut. */
 export const IDLING_SPEED = 1;
@@ -44,7 +44,7 @@ export function firingOf(speed: number, power: number): number {
 }
 
 /** Litres an hour, from m/s and m/s². */
-export function fuelRate({ idle, base, perEffort }: Thirst, speed: number, acceleration: number): number {
+export function fuelRate({ idle, base, perEffort }: Consumption, speed: number, acceleration: number): number {
   if (speed < IDLING_SPEED) return idle;
   const power = specificPower(speed, acceleration);
   return base * firingOf(speed, power) + perEffort * effortOf(power);

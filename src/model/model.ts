@@ -1,7 +1,7 @@
 import type { Car } from "../drive/car.js";
 import { type Axis, SEVERITY, type Verdict } from "../drive/limits.js";
 import type { Feature } from "./features.js";
-import type { Fuel, Thirst } from "./fuel.js";
+import type { Consumption, Fuel } from "./fuel.js";
 
 export const MODEL_FORMAT = "modewatch-model";
 export const MODEL_VERSION = 1;
@@ -39,7 +39,7 @@ export interface Model {
   /** Where the user has said. */
   fuel?: Fuel;
   /** Where some of the drives logged fuel. */
-  thirst?: Thirst;
+  thirst?: Consumption;
   modes: Mode[];
 }
 
@@ -61,3 +61,5 @@ export function formatModel(model: Model): string {
   const json = JSON.stringify(model, null, 2);
   return `${json.replace(numberList, (_, numbers: string) => `[${numbers.trim().replace(/\s+/g, " ")}]`)}\n`;
 }
+
+export const fuelOf = (model: Model): Fuel => model.fuel ?? "petrol";

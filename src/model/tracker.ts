@@ -40,7 +40,7 @@ const EVERYDAY = -1;
 
 /** Follows a drive through a model's modes. All that depends on the drive is in the `Belief`. */
 export class ModeTracker {
-  private readonly densities: Densities;
+  readonly densities: Densities;
   private readonly weights: number[];
   // By mode.
   private readonly axes: Int8Array;

@@ -1,26 +1,7 @@
 import { roundTo } from "../drive/units.js";
-import {
-  type Burdens,
-  HABITS,
-  type Habit,
-  lossesOf,
-  overallOf,
-  SCORE_NAMES,
-  type ScoreName,
-  scoreOf,
-  total,
-} from "./habits.js";
-
-/** One change, where it would have mattered most, and what it would save. */
-export interface Tip {
-  habit: Habit;
-  advice: string;
-  /** Seconds from the log's first row. */
-  moments: number[];
-  /** The points that each score would gain from this change alone. */
-  points: Record<ScoreName, number>;
-  litres: number;
-}
+import type { Burdens, Habit, ScoreName, Tip } from "../trip/summary.js";
+import { HABITS, SCORE_NAMES } from "../trip/summary.js";
+import { lossesOf, overallOf, scoreOf, total } from "./habits.js";
 
 const TIPS = 3;
 const MOMENTS = 3;
@@ -34,7 +15,7 @@ export function coach(
   burdens: Record<ScoreName, Burdens>,
   demerits: BySecond,
   waste: BySecond,
-  times: readonly number[],
+  times: Float64Array,
 ): Tip[] {
   const gainsOf = (habit: Habit) =>
     Object.fromEntries(

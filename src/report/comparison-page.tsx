@@ -1,5 +1,5 @@
+import { CHANNELS } from "../drive/channels.js";
 import type { Comparison, Trial } from "../learn/compare.js";
-import { FEATURE_TITLES } from "../model/features.js";
 import { labelColour } from "../ui/colours.js";
 import { renderDocument, Table } from "../ui/document.js";
 import { CurvePlot, type CurveProps, DendrogramPlot, Dots, Plot, rangeOf, type Spot } from "../ui/plots.js";
@@ -60,7 +60,7 @@ function Scatter({ trial, comparison: { features, plotted } }: { trial: Trial; c
     known.findIndex((count) => count >= 0.8 * Math.max(...known)),
   );
   const axis = (column: number) => ({
-    title: FEATURE_TITLES[features[column]],
+    title: `${CHANNELS[features[column]].title}, ${CHANNELS[features[column]].unit}`,
     range: rangeOf(plotted.map((row) => row[column])),
   });
   const rowsOf = (label: number) =>

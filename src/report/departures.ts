@@ -1,20 +1,11 @@
+import { CHANNELS } from "../drive/channels.js";
 import type { Motion } from "../drive/motion.js";
 import { roundTo } from "../drive/units.js";
 import { Densities } from "../model/density.js";
-import { FEATURES, type Feature, SLOT, writeFeatures } from "../model/features.js";
+import { FEATURES, SLOT, writeFeatures } from "../model/features.js";
 import type { Model } from "../model/model.js";
+import type { Departure } from "../trip/summary.js";
 import { total } from "./habits.js";
-
-/** A stretch in which a drive was in none of a reference model's safe modes. */
-export interface Departure {
-  from: number;
-  to: number;
-  /** The nearest of those modes, at the worst moment, and what differed most from it over the stretch. */
-  mode: string;
-  what: string;
-  /** From all of them, in standard deviations. */
-  distance: number;
-}
 
 /** In standard deviations. */
 const FAR = 4.5;
@@ -22,19 +13,6 @@ const CHECK_SECONDS = 0.5;
 /** Stretches closer than this many seconds are one, and a shorter one than that is none. */
 const JOINING_SECONDS = 5;
 const SHORTEST_SECONDS = 1;
-
-/** For each feature, the words for being below and above a mode. */
-const WORDS: Record<Feature, readonly [string, string]> = {
-  speed: ["slower", "faster"],
-  throttle: ["less throttle", "more throttle"],
-  lateral: ["straighter", "harder cornering"],
-  longitudinal: ["harder braking", "harder acceleration"],
-  steering: ["less steering", "more steering"],
-  yaw: ["straighter", "sharper turning"],
-  rpm: ["lower revs", "higher revs"],
-  fuel: ["less fuel", "more fuel"],
-  airflow: ["less load", "more load"],
-};
 
 export const secondsAway = (departures: readonly Departure[]) => total(departures.map(({ from, to }) => to - from));
 
@@ -88,7 +66,7 @@ export class DepartureFinder {
     else differences.clear();
     this.reference.features.forEach((feature, at) => {
       const offset = (this.row[SLOT[feature]] - mean[at]) / Math.sqrt(covariance[at][at]) || 0;
-      const words = WORDS[feature][Number(offset > 0)];
+      const words = CHANNELS[feature].feature[offset > 0 ? "higher" : "lower"];
       differences.set(words, (differences.get(words) ?? 0) + Math.abs(offset));
     });
     const [what] = [...differences].reduce((most, other) => (other[1] > most[1] ? other : most));

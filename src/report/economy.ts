@@ -1,7 +1,8 @@
 import { clamp } from "../drive/units.js";
-import { fuelRate, IDLING_SPEED, specificPower, type Thirst } from "../model/fuel.js";
-import { type Burdens, type Habit, total } from "./habits.js";
-import type { Leg } from "./journal.js";
+import { type Consumption, fuelRate, IDLING_SPEED, specificPower } from "../model/fuel.js";
+import type { Burdens, Habit } from "../trip/summary.js";
+import type { TripSeries } from "../trip/trip.js";
+import { total } from "./habits.js";
 import type { Usual } from "./roads.js";
 import { CRUISE, capSpeed, levelSurges, slowEarlier, speedUpGently } from "./smoothing.js";
 
@@ -33,7 +34,8 @@ export interface Economy {
 }
 
 /** The acceleration at each place of a trip that is driven at these speeds. `metres` are the places' lengths. */
-export function accelerationsOf(speeds: Float64Array, { times, speeds: metres }: Leg): Float64Array {
+export function accelerationsOf(speeds: Float64Array, series: TripSeries): Float64Array {
+  const [times, metres] = [series.column("time"), series.column("speed")];
   const accelerations = new Float64Array(speeds.length);
   for (let at = 0; at < speeds.length; at++) {
     const before = at > 0 && times[at] - times[at - 1] < 2 ? at - 1 : at;
@@ -45,33 +47,39 @@ export function accelerationsOf(speeds: Float64Array, { times, speeds: metres }:
 }
 
 /** The litres burned at each place. A lower speed than the real one takes longer over it. */
-function burn(speeds: Float64Array, leg: Leg, thirst: Thirst): Float64Array {
-  const accelerations = accelerationsOf(speeds, leg);
-  const workOnly = { ...thirst, idle: 0, base: 0 };
+function burn(speeds: Float64Array, series: TripSeries, consumption: Consumption): Float64Array {
+  const accelerations = accelerationsOf(speeds, series);
+  const [metres, rpms] = [series.column("speed"), series.column("rpm")];
+  const workOnly = { ...consumption, idle: 0, base: 0 };
   return speeds.map((speed, at) => {
-    const driven = leg.speeds[at];
-    if (driven < IDLING_SPEED) return leg.rpms[at] === 0 ? 0 : thirst.idle / 3600;
+    const driven = metres[at];
+    if (driven < IDLING_SPEED) return rpms[at] === 0 ? 0 : consumption.idle / 3600;
     const smoothed = Math.max(speed, IDLING_SPEED);
     // Time lost in traffic would have been spent waiting, so it costs the engine's running only on the open road.
-    const later = fuelRate(driven > CRUISE ? thirst : workOnly, smoothed, accelerations[at]);
-    return (fuelRate(thirst, smoothed, accelerations[at]) + (driven / smoothed - 1) * later) / 3600;
+    const later = fuelRate(driven > CRUISE ? consumption : workOnly, smoothed, accelerations[at]);
+    return (fuelRate(consumption, smoothed, accelerations[at]) + (driven / smoothed - 1) * later) / 3600;
   });
 }
 
-export function judgeEconomy(leg: Leg, accelerations: Float64Array, usual: Usual, thirst: Thirst): Economy {
-  const driven = Float64Array.from(leg.speeds);
+export function judgeEconomy(
+  series: TripSeries,
+  accelerations: Float64Array,
+  usual: Usual,
+  consumption: Consumption,
+): Economy {
+  const driven = series.column("speed");
   const capped = capSpeed(driven);
   const steady = levelSurges(capped);
-  const coasted = slowEarlier(steady, leg.speeds);
-  const smooth = speedUpGently(coasted, leg.speeds);
+  const coasted = slowEarlier(steady, driven);
+  const smooth = speedUpGently(coasted, driven);
   // Both sides of the comparison come from the same formula, so its errors cancel.
-  const burns = [driven, capped, steady, coasted, smooth].map((speeds) => burn(speeds, leg, thirst));
+  const burns = [driven, capped, steady, coasted, smooth].map((speeds) => burn(speeds, series, consumption));
   const [estimated] = burns;
-  const { litres, isMeasured } = countLitres(leg, estimated);
+  const { litres, isMeasured } = countLitres(series, estimated);
   const scale = litres / (total(estimated) || 1);
   const saved = (step: number) => burns[step].map((before, at) => scale * (before - burns[step + 1][at]));
 
-  const isIdling = idlingSeconds(leg);
+  const isIdling = idlingSeconds(series);
   const idling = estimated.map((amount, at) => scale * amount * isIdling[at]);
   const waste = { pace: saved(0), surging: saved(1), coasting: saved(2), accelerating: saved(3), idling };
   const wasted = Object.entries(waste).map(([habit, list]) => [habit, Math.max(0, total(list))] as const);
@@ -102,7 +110,8 @@ export function judgeEconomy(leg: Leg, accelerations: Float64Array, usual: Usual
   };
 }
 
-function countLitres({ rates, speeds }: Leg, estimated: Float64Array): { litres: number; isMeasured: boolean } {
+function countLitres(series: TripSeries, estimated: Float64Array): { litres: number; isMeasured: boolean } {
+  const [speeds, rates] = [series.column("speed"), series.column("fuel")];
   // An app logs a PID that the car lacks as 0 throughout.
   const isLogged = rates.some((rate) => rate > 0) || speeds.every((speed) => speed < IDLING_SPEED);
   const logged = isLogged ? rates.filter((rate) => !Number.isNaN(rate)).length : 0;
@@ -113,10 +122,11 @@ function countLitres({ rates, speeds }: Leg, estimated: Float64Array): { litres:
 }
 
 /** 1 for each second of a stop beyond a usual wait, unless the engine is known to be off. */
-function idlingSeconds({ speeds, rpms, rates }: Leg): Float64Array {
+function idlingSeconds(series: TripSeries): Float64Array {
+  const [speeds, rpms, rates] = [series.column("speed"), series.column("rpm"), series.column("fuel")];
   let waited = 0;
   const hasRate = rates.some((rate) => rate > 0);
-  return Float64Array.from(speeds, (speed, at) => {
+  return speeds.map((speed, at) => {
     waited = speed < IDLING_SPEED ? waited + 1 : 0;
     return Number(waited > LONG_WAIT && rpms[at] !== 0 && !(hasRate && rates[at] === 0));
   });

@@ -1,21 +1,4 @@
-/** The habits for which a drive loses points, each with what the page calls it and what a coach would say. */
-export const HABITS = {
-  bends: { title: "Fast bends", advice: "Slow down before bends, and steer smoothly through them" },
-  braking: { title: "Hard braking", advice: "Leave more room, so that you need not brake hard" },
-  accelerating: { title: "Hard acceleration", advice: "Gather speed more gently" },
-  speeding: { title: "Too fast", advice: "Keep to the top speed" },
-  pace: { title: "High speed", advice: "Cruise a little slower on the motorway" },
-  surging: { title: "Uneven speed", advice: "Hold a steady speed, and do not speed up only to slow again" },
-  coasting: { title: "Late slowing", advice: "Lift off earlier, and let the car roll" },
-  idling: { title: "Idling", advice: "Switch the engine off at long stops" },
-} as const;
-export type Habit = keyof typeof HABITS;
-
-export const SCORE_NAMES = ["safety", "economy", "ecology"] as const;
-export type ScoreName = (typeof SCORE_NAMES)[number];
-
-/** How much each habit weighs on a score. Their sum is 1 where half of the points are lost. */
-export type Burdens = Partial<Record<Habit, number>>;
+import type { Burdens, ScoreName } from "../trip/summary.js";
 
 export function total(values: Iterable<number | undefined>): number {
   let sum = 0;

@@ -1,15 +1,10 @@
 import { roundTo } from "../drive/units.js";
+import type { ScoreName, TripSummary, TripTotals } from "../trip/summary.js";
+import { SCORE_NAMES } from "../trip/summary.js";
 import { byName } from "../ui/words.js";
-import { overallOf, SCORE_NAMES, type ScoreName, total } from "./habits.js";
-import type { TripReport } from "./report.js";
+import { overallOf, total } from "./habits.js";
 
 export type Scores = Record<ScoreName, number>;
-
-/** What a ranking needs of a trip. */
-export type Ranked = Pick<
-  TripReport,
-  "driver" | "km" | "seconds" | "litres" | "scores" | "safetyWithoutBends" | "watched"
->;
 
 export interface Standing {
   driver: string;
@@ -29,11 +24,11 @@ export interface Ranking {
 /** Bends count in a ranking if each driver had them watched for this share of their distance. */
 const ENOUGH_WATCHED = 0.8;
 
-const isScored = ({ scores }: Ranked) => scores.safety !== null;
+const isScored = ({ scores }: TripTotals) => scores.safety !== null;
 
 /** Trips count by their time, so that the town weighs as much as the motorway. */
-function meanScores(reports: readonly Ranked[], countsBends: boolean): Scores {
-  const scoreOf = (report: Ranked, name: ScoreName) =>
+function meanScores(reports: readonly TripTotals[], countsBends: boolean): Scores {
+  const scoreOf = (report: TripTotals, name: ScoreName) =>
     (name === "safety" && !countsBends ? report.safetyWithoutBends : report.scores[name]) as number;
   const seconds = total(reports.map((report) => report.seconds));
   return Object.fromEntries(
@@ -44,13 +39,13 @@ function meanScores(reports: readonly Ranked[], countsBends: boolean): Scores {
   ) as Scores;
 }
 
-function watchesBends(reports: readonly Ranked[]): boolean {
+function watchesBends(reports: readonly TripTotals[]): boolean {
   return (
     total(reports.map(({ km, watched }) => km * watched.bends)) >= ENOUGH_WATCHED * total(reports.map(({ km }) => km))
   );
 }
 
-function byDriver<Report extends Ranked>(reports: readonly Report[]): Map<string, Report[]> {
+function byDriver<Report extends TripTotals>(reports: readonly Report[]): Map<string, Report[]> {
   const groups = new Map<string, Report[]>();
   for (const report of reports.filter(isScored)) {
     const driver = report.driver ?? "";
@@ -62,7 +57,7 @@ function byDriver<Report extends Ranked>(reports: readonly Report[]): Map<string
 }
 
 /** Undefined with fewer than two drivers. */
-export function rankDrivers(reports: readonly Ranked[]): Ranking | undefined {
+export function rankDrivers(reports: readonly TripTotals[]): Ranking | undefined {
   const groups = [...byDriver(reports)];
   if (groups.length < 2) return undefined;
   const countsBends = groups.every(([, own]) => watchesBends(own));
@@ -91,7 +86,7 @@ export interface Trend {
 }
 
 /** One for each driver who has at least two scored trips. */
-export function trendsOf(reports: readonly TripReport[]): Trend[] {
+export function trendsOf(reports: readonly TripSummary[]): Trend[] {
   return [...byDriver(reports)].flatMap(([driver, own]) => {
     if (own.length < 2) return [];
     const isByDate = own.every(({ started }) => started !== undefined);

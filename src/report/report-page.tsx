@@ -1,11 +1,11 @@
 import type { SpeedUnit } from "../drive/units.js";
+import type { TripSummary } from "../trip/summary.js";
+import { SCORE_NAMES } from "../trip/summary.js";
 import { labelColour } from "../ui/colours.js";
 import { renderDocument, Table } from "../ui/document.js";
 import { Line, Plot } from "../ui/plots.js";
-import { SCORE_NAMES } from "./habits.js";
 import { rankDrivers, type Trend, trendsOf } from "./ranking.js";
-import type { TripReport } from "./report.js";
-import { Profile, Summary } from "./summary.js";
+import { Profile, SummaryCard } from "./summary-card.js";
 import {
   describeDepartures,
   describeTrend,
@@ -16,7 +16,7 @@ import {
   tripRows,
 } from "./wording.js";
 
-export function reportPage(reports: readonly TripReport[], unreadable: readonly string[], units: SpeedUnit): string {
+export function reportPage(reports: readonly TripSummary[], unreadable: readonly string[], units: SpeedUnit): string {
   const ranking = rankDrivers(reports);
   const trends = trendsOf(reports);
   return renderDocument(
@@ -52,14 +52,14 @@ export function reportPage(reports: readonly TripReport[], unreadable: readonly 
         </>
       )}
       {reports.map((report) => (
-        <Summary key={report} rating={report} units={units} title={titleOf(report)}>
+        <SummaryCard key={report} summary={report} units={units} title={titleOf(report)}>
           {report.departures && <Departures lines={describeDepartures(report.departures, report.seconds)} />}
           {report.km > 0 && (
             <div class="wide profile">
-              <Profile rating={report} units={units} />
+              <Profile summary={report} units={units} />
             </div>
           )}
-        </Summary>
+        </SummaryCard>
       ))}
     </>,
   );

@@ -1,11 +1,11 @@
 import { csvText } from "../drive/native-log.js";
 import type { SpeedUnit } from "../drive/units.js";
+import type { TripSummary } from "../trip/summary.js";
+import { SCORE_NAMES } from "../trip/summary.js";
 import { formatTable } from "../ui/text-table.js";
 import { capitalise } from "../ui/words.js";
 import { secondsAway } from "./departures.js";
-import { SCORE_NAMES } from "./habits.js";
 import { type Ranking, rankDrivers, trendsOf } from "./ranking.js";
-import type { TripReport } from "./report.js";
 import {
   blindSpotsOf,
   describeDepartures,
@@ -24,7 +24,7 @@ import {
 /** Up to this many trips are each told in full. */
 const MOST_IN_FULL = 3;
 
-export function reportText(reports: readonly TripReport[], units: SpeedUnit): string {
+export function reportText(reports: readonly TripSummary[], units: SpeedUnit): string {
   const ranking = rankDrivers(reports);
   const trips =
     reports.length <= MOST_IN_FULL ? reports.map((report) => describeTrip(report, units)) : listTrips(reports, units);
@@ -39,10 +39,10 @@ export function rankingText(ranking: Ranking, units: SpeedUnit, who?: string): s
   return `${formatTable(rankingRows(ranking, units, who), [1, 2, 3, 4, 5, 6, 7, 8])}\n${rankingNote(ranking)}`;
 }
 
-const departuresOf = ({ departures, seconds }: TripReport) =>
+const departuresOf = ({ departures, seconds }: TripSummary) =>
   departures ? describeDepartures(departures, seconds) : [];
 
-function listTrips(reports: readonly TripReport[], units: SpeedUnit): string[] {
+function listTrips(reports: readonly TripSummary[], units: SpeedUnit): string[] {
   const compared = reports.filter(({ departures }) => departures);
   return [
     `${formatTable(tripRows(reports, units), [1, 2, 3, 5, 6, 7])}\n${ESTIMATE_NOTE}`,
@@ -50,7 +50,7 @@ function listTrips(reports: readonly TripReport[], units: SpeedUnit): string[] {
   ];
 }
 
-function describeTrip(report: TripReport, units: SpeedUnit): string {
+function describeTrip(report: TripSummary, units: SpeedUnit): string {
   const [heading, ...departures] = departuresOf(report);
   const scores = SCORE_NAMES.map((name) => {
     const why = lossesIn(report, name).map(({ title, points }) => `${title.toLowerCase()} −${points}`);
@@ -69,8 +69,8 @@ function describeTrip(report: TripReport, units: SpeedUnit): string {
   ].join("\n");
 }
 
-export function reportCsv(reports: readonly TripReport[]): string {
-  const columns: Record<string, (report: TripReport) => string | number | null | undefined> = {
+export function reportCsv(reports: readonly TripSummary[]): string {
+  const columns: Record<string, (report: TripSummary) => string | number | null | undefined> = {
     file: ({ file }) => file,
     trip: ({ trip }) => trip,
     started: ({ started }) => started,
@@ -80,7 +80,7 @@ export function reportCsv(reports: readonly TripReport[]): string {
     litres: ({ litres }) => litres,
     fuel: ({ fuel }) => fuel,
     co2_kg: ({ co2Kg }) => co2Kg,
-    ...Object.fromEntries(SCORE_NAMES.map((name) => [name, ({ scores }: TripReport) => scores[name]])),
+    ...Object.fromEntries(SCORE_NAMES.map((name) => [name, ({ scores }: TripSummary) => scores[name]])),
     unsafe_alerts: ({ alerts }) => alerts.unsafe,
     caution_alerts: ({ alerts }) => alerts.caution,
     bends_watched: ({ watched }) => watched.bends,

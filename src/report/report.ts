@@ -1,21 +1,15 @@
-import { isAssessment } from "../classify/assessment.js";
+import { isAlert } from "../classify/assessment.js";
 import { classify, samplesOf } from "../classify/pipeline.js";
 import type { Setup } from "../classify/setup.js";
-import type { Trip, TripFacts } from "../drive/trip.js";
-import { type Fuel, TYPICAL_THIRST } from "../model/fuel.js";
+import type { Log } from "../drive/log.js";
+import type { Fuel } from "../model/fuel.js";
 import type { Model } from "../model/model.js";
-import { type Departure, DepartureFinder } from "./departures.js";
-import { Journal } from "./journal.js";
-import { type Rating, rate } from "./rating.js";
-
-export interface TripReport extends Rating, TripFacts {
-  file: string;
-  /** Which trip of its log it is, from 1, and of how many. */
-  trip: number;
-  trips: number;
-  /** Only when compared with a reference model. */
-  departures?: Departure[];
-}
+import { fuelOf } from "../model/model.js";
+import { TripCutter } from "../trip/cutter.js";
+import type { TripSummary } from "../trip/summary.js";
+import type { Trip } from "../trip/trip.js";
+import { DepartureFinder } from "./departures.js";
+import { summarise } from "./summarise.js";
 
 export interface ReportOptions {
   /** By default the model's, or else petrol. */
@@ -24,41 +18,32 @@ export interface ReportOptions {
   against?: Model;
 }
 
-/** A journal that rates each trip as it ends, by a model's car. */
-export function ratingJournal(
-  model: Model,
-  onRating: (rating: Rating) => void,
-  fuel = model.fuel ?? "petrol",
-): Journal {
-  return new Journal(fuel, (leg) => onRating(rate(leg, fuel, model.thirst ?? TYPICAL_THIRST)));
-}
-
 /** Rates each trip in a log. */
-export async function reportOn(log: Trip, setup: Setup, { fuel, against }: ReportOptions = {}): Promise<TripReport[]> {
-  const ratings: Rating[] = [];
-  const journal = ratingJournal(setup.model, (rating) => ratings.push(rating), fuel);
+export async function reportOn(log: Log, setup: Setup, options: ReportOptions = {}): Promise<TripSummary[]> {
+  const { fuel = fuelOf(setup.model), against } = options;
+  const summaries: TripSummary[] = [];
+  const cutter = new TripCutter(log, fuel);
   const finder = against && new DepartureFinder(against);
+  let ended: Trip | undefined;
+  const rate = (trip: Trip | undefined) => {
+    if (!trip || trip === ended) return;
+    summaries.push(summarise(trip, log, setup.model, fuel));
+    ended = trip;
+  };
   await samplesOf(log)
     .pipe(classify(setup))
     .forEach((event) => {
-      journal.add(event);
-      if (finder && isAssessment(event)) finder.add(event.motion);
+      if (isAlert(event)) cutter.addAlert(event);
+      else {
+        rate(cutter.add(event));
+        finder?.add(event.motion);
+      }
     });
-  journal.finish();
-  return ratings.map((rating, at) => ({
-    file: log.id,
+  rate(cutter.latest());
+  return summaries.map((summary, at) => ({
+    ...summary,
     trip: at + 1,
-    trips: ratings.length,
-    ...log.facts,
-    started: later(log.facts?.started, rating.from),
-    ...rating,
-    departures: finder?.between(rating.from, rating.from + rating.seconds),
+    trips: summaries.length,
+    departures: finder?.between(summary.from, summary.from + summary.seconds),
   }));
-}
-
-/** A time with no zone stays without one. */
-function later(started: string | undefined, seconds: number): string | undefined {
-  const hasZone = /(Z|[+-]\d\d:\d\d)$/.test(started ?? "");
-  const time = new Date(Date.parse(hasZone ? `${started}` : `${started}Z`) + 1000 * seconds);
-  return Number.isNaN(time.getTime()) ? undefined : `${time.toISOString().slice(0, 19)}${hasZone ? "Z" : ""}`;
 }

@@ -15,7 +15,7 @@ const REACH = 45;
 export type Usual = Record<"exposure" | "waste", Float64Array>;
 
 /** For each second of a trip, what is usual on the road that it was driven on. */
-export function usualAlong(speeds: readonly number[]): Usual {
+export function usualAlong(speeds: Float64Array): Usual {
   const totals = new Float64Array(speeds.length + 1);
   for (let at = 0; at < speeds.length; at++) totals[at + 1] = totals[at] + speeds[at];
   const usual = { exposure: new Float64Array(speeds.length), waste: new Float64Array(speeds.length) };

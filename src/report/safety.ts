@@ -1,7 +1,8 @@
 import type { AlertKind } from "../classify/assessment.js";
 import { SEVERITY } from "../drive/limits.js";
-import { type Burdens, type Habit, total } from "./habits.js";
-import type { Leg } from "./journal.js";
+import type { Burdens, Habit } from "../trip/summary.js";
+import type { Trip } from "../trip/trip.js";
+import { total } from "./habits.js";
 import type { Usual } from "./roads.js";
 
 type SafetyHabit = Extract<Habit, "bends" | "braking" | "accelerating" | "speeding">;
@@ -28,8 +29,9 @@ export interface Safety {
   bendsWatched: number;
 }
 
-export function judgeSafety(leg: Leg, accelerations: Float64Array, { exposure }: Usual): Safety {
-  const { speeds, laterals, levels, times } = leg;
+export function judgeSafety({ series, alerts }: Trip, accelerations: Float64Array, { exposure }: Usual): Safety {
+  const [times, speeds] = [series.column("time"), series.column("speed")];
+  const [laterals, levels] = [series.column("lateral"), series.column("level")];
   const [bends, braking, accelerating, speeding] = [0, 1, 2, 3].map(() => new Float64Array(speeds.length));
   const demerits = { bends, braking, accelerating, speeding };
   const metres = { all: 0, bends: 0, exposed: 0, exposedInBends: 0 };
@@ -47,7 +49,7 @@ export function judgeSafety(leg: Leg, accelerations: Float64Array, { exposure }:
   }
 
   let at = 0;
-  for (const { kind, level, raisedAt, clearedAt } of leg.alerts.toSorted((a, b) => a.raisedAt - b.raisedAt)) {
+  for (const { kind, level, raisedAt, clearedAt } of alerts.toSorted((a, b) => a.raisedAt - b.raisedAt)) {
     while (at + 1 < times.length && times[at + 1] <= raisedAt) at++;
     demerits[HABIT_OF[kind]][at] +=
       DEMERITS[level].each + DEMERITS[level].perSecond * ((clearedAt ?? raisedAt) - raisedAt);

@@ -35,15 +35,15 @@ function extremesOf(speeds: Float64Array, sign: 1 | -1): Float64Array {
 }
 
 /** `metres` is the length of each second as it was driven. */
-export function slowEarlier(speeds: Float64Array, metres: readonly number[]): Float64Array {
+export function slowEarlier(speeds: Float64Array, metres: Float64Array): Float64Array {
   return limitChange(speeds, metres, GENTLE_BRAKING, -1);
 }
 
-export function speedUpGently(speeds: Float64Array, metres: readonly number[]): Float64Array {
+export function speedUpGently(speeds: Float64Array, metres: Float64Array): Float64Array {
   return limitChange(speeds, metres, GENTLE_ACCELERATION, 1);
 }
 
-function limitChange(speeds: Float64Array, metres: readonly number[], most: number, direction: 1 | -1): Float64Array {
+function limitChange(speeds: Float64Array, metres: Float64Array, most: number, direction: 1 | -1): Float64Array {
   const limited = speeds.slice();
   for (let step = 1, at = direction > 0 ? 1 : speeds.length - 2; step < speeds.length; step++, at += direction) {
     const before = at - direction;

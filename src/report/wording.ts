@@ -1,13 +1,11 @@
 // What a report says, for the terminal and the pages alike.
 import { BENDS_NOT_WATCHED } from "../classify/assessment.js";
 import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
+import type { Departure, Habit, ScoreName, Tip, TripSummary } from "../trip/summary.js";
+import { HABITS, SCORE_NAMES } from "../trip/summary.js";
 import { clockTime, percent } from "../ui/words.js";
-import type { Tip } from "./coaching.js";
-import { type Departure, secondsAway } from "./departures.js";
-import { HABITS, type Habit, SCORE_NAMES, type ScoreName } from "./habits.js";
+import { secondsAway } from "./departures.js";
 import type { Ranking, Trend } from "./ranking.js";
-import type { Rating } from "./rating.js";
-import type { TripReport } from "./report.js";
 
 export const TOO_SHORT = "Too little to score: that takes 1 km and 2 minutes, with a reading at least every 4 s.";
 export const ESTIMATE_NOTE = "~ marks litres that are estimated from speed.";
@@ -17,24 +15,24 @@ export function distanceIn(km: number, units: SpeedUnit): string {
   return `${(km / SPEED_UNITS[units]).toFixed(1)} ${units === "mph" ? "mi" : "km"}`;
 }
 
-export const thirstOf = ({ litres, km }: Pick<Rating, "litres" | "km">) => ((100 * litres) / km).toFixed(1);
+export const litresPer100Km = ({ litres, km }: Pick<TripSummary, "litres" | "km">) => ((100 * litres) / km).toFixed(1);
 
-export function titleOf({ file, trip, trips, started, driver }: TripReport): string {
+export function titleOf({ file, trip, trips = 1, started, driver }: TripSummary): string {
   const moment = started && `${started.slice(0, 16).replace("T", " ")}${started.endsWith("Z") ? " UTC" : ""}`;
   return [trips > 1 ? `${file}, trip ${trip}` : file, driver, moment].filter(Boolean).join(" · ");
 }
 
 /** The habits that cost a score at least a point, once rounded. */
-export function lossesIn({ losses }: Rating, name: ScoreName): { title: string; points: number }[] {
+export function lossesIn({ losses }: TripSummary, name: ScoreName): { title: string; points: number }[] {
   return Object.entries(losses[name])
     .map(([habit, points]) => ({ title: HABITS[habit as Habit].title, points: Math.round(points) }))
     .filter(({ points }) => points > 0);
 }
 
 /** The trip's figures, each with its name. */
-export function factsOf(rating: Rating, units: SpeedUnit): [string, string][] {
-  const { km, seconds, litres, fuel, smoothLitres, co2Kg, alerts, idleSeconds, highPowerSeconds } = rating;
-  const perHundred = km >= 1 ? `, ${thirstOf(rating)} L/100 km` : "";
+export function factsOf(summary: TripSummary, units: SpeedUnit): [string, string][] {
+  const { km, seconds, litres, fuel, smoothLitres, co2Kg, alerts, idleSeconds, highPowerSeconds } = summary;
+  const perHundred = km >= 1 ? `, ${litresPer100Km(summary)} L/100 km` : "";
   return [
     ["Driven", `${distanceIn(km, units)} in ${clockTime(seconds)}`],
     ["Alerts", `${alerts.unsafe} unsafe, ${alerts.caution} caution`],
@@ -46,7 +44,7 @@ export function factsOf(rating: Rating, units: SpeedUnit): [string, string][] {
   ];
 }
 
-export function blindSpotsOf({ watched: { bends, time } }: Rating): string[] {
+export function blindSpotsOf({ watched: { bends, time } }: TripSummary): string[] {
   const spots: string[] = [];
   if (bends < 0.05) spots.push(`${BENDS_NOT_WATCHED}, so safety rests on braking and acceleration alone`);
   else if (bends < 0.9 * time) spots.push(`bends were watched for only ${percent(bends)} of the way`);
@@ -100,7 +98,7 @@ export function rankingRows({ standings }: Ranking, units: SpeedUnit, who = "Dri
       `${trips}`,
       distanceIn(km, units),
       litres.toFixed(1),
-      thirstOf({ litres, km }),
+      litresPer100Km({ litres, km }),
     ]),
   ];
 }
@@ -110,7 +108,7 @@ export function rankingNote({ countsBends }: Pick<Ranking, "countsBends">): stri
   return `Litres that were not logged are estimated from speed.${onBends}`;
 }
 
-export function tripRows(reports: readonly TripReport[], units: SpeedUnit): string[][] {
+export function tripRows(reports: readonly TripSummary[], units: SpeedUnit): string[][] {
   return [
     ["Trip", "Distance", "Litres", "Unsafe", "Bends", "Safety", "Economy", "Ecology"],
     ...reports.map((report) => [

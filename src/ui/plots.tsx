@@ -1,4 +1,5 @@
 // Still plots, as SVG, for pages that must stand alone and print well.
+import { scaleLinear } from "d3-scale";
 import type { ComponentChildren } from "preact";
 import type { Dendrogram } from "../cluster/hierarchy/dendrogram.js";
 import { clamp } from "../drive/units.js";
@@ -6,7 +7,7 @@ import { clamp } from "../drive/units.js";
 const [WIDTH, HEIGHT] = [360, 230];
 const [LEFT, RIGHT, TOP, BOTTOM] = [46, 10, 8, 36];
 
-export interface Axis {
+export interface PlotAxis {
   title: string;
   range: readonly [number, number];
   /** False where the positions along it mean nothing. */
@@ -21,14 +22,8 @@ export function rangeOf(values: Iterable<number | undefined>, ...included: numbe
   return [low, high > low ? high : low + 1];
 }
 
-export function ticksOf({ range: [low, high], ticks }: Axis): number[] {
-  if (ticks === false) return [];
-  const magnitude = 10 ** Math.floor(Math.log10((high - low) / 5));
-  const step = magnitude * ([1, 2, 5].find((factor) => (high - low) / (factor * magnitude) <= 6) ?? 10);
-  const first = Math.ceil(low / step);
-  return Array.from({ length: Math.floor(high / step) - first + 1 }, (_, at) =>
-    Number(((first + at) * step).toPrecision(12)),
-  );
+export function ticksOf({ range, ticks }: Pick<PlotAxis, "range" | "ticks">): number[] {
+  return ticks === false ? [] : scaleLinear().domain(range).ticks(5);
 }
 
 /** From values to places in the picture. */
@@ -38,14 +33,14 @@ export interface Frame {
 }
 
 interface PlotProps {
-  x: Axis;
-  y: Axis;
+  x: PlotAxis;
+  y: PlotAxis;
   width?: number;
   children: (frame: Frame) => ComponentChildren;
 }
 
 export function Plot({ x, y, width = WIDTH, children }: PlotProps) {
-  const share = ({ range: [low, high] }: Axis, value: number) => (Math.min(value, high) - low) / (high - low);
+  const share = ({ range: [low, high] }: PlotAxis, value: number) => (Math.min(value, high) - low) / (high - low);
   const frame: Frame = {
     x: (value) => Number((LEFT + share(x, value) * (width - LEFT - RIGHT)).toFixed(1)),
     y: (value) => Number((HEIGHT - BOTTOM - share(y, value) * (HEIGHT - TOP - BOTTOM)).toFixed(1)),

@@ -13,7 +13,7 @@ import {
   startTrip,
   step,
 } from "../../src/index.js";
-import { readLog } from "../../src/ingest/open-log.js";
+import { readLog } from "../../src/ingest/read-log.js";
 import { assess, csvOf, simulated } from "../support/drives.js";
 
 const alertsIn = (trip) => lastValueFrom(samplesOf(trip).pipe(classify(), finishedAlerts(), toArray()));

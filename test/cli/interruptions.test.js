@@ -41,7 +41,7 @@ test.each([
 ])("%s in mid-write leaves the earlier file, and %i drafts", async (signal, drafts) => {
   const { path, neighbours } = precious("drive.csv");
   const { child, exited } = start(["simulate", "--seconds", "2000000", "-o", path]);
-  await expect.poll(neighbours).toEqual([expect.stringMatching(/\.part$/)]);
+  await expect.poll(neighbours).toEqual([expect.stringMatching(/drive\.csv\.\d+$/)]);
   child.kill(signal);
   await exited;
   expect([readFileSync(path, "utf8"), neighbours().length]).toEqual(["precious", drafts]);

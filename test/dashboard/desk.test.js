@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { decimate } from "../../src/dashboard/pages/trip/decimate.js";
-import { Timeline } from "../../src/dashboard/timeline.js";
 import { BUILT_IN_MODEL } from "../../src/index.js";
+import { addMoment, startTimeline } from "../../src/trip/timeline.js";
 import { describeInBrowser, expectAccessible, openPage } from "../support/browser.js";
 import { jsonLines, scratch, serve, succeed } from "../support/command.js";
 
@@ -141,10 +141,13 @@ describeInBrowser("the desk's views", () => {
 });
 
 test("a thinned trace keeps every peak and every gap", () => {
-  const timeline = new Timeline();
+  const timeline = startTimeline();
   for (let row = 0; row < 100_000; row++)
-    timeline.push({ time: row + (row > 60_000 ? 5000 : 0), speed: row === 60_000 ? null : row === 777 ? 99 : 50 });
-  const [times, values] = decimate(timeline, timeline.columns.speed, [0, timeline.end], 100, 1);
+    addMoment(timeline, {
+      time: row + (row > 60_000 ? 5000 : 0),
+      speed: row === 60_000 ? undefined : row === 777 ? 99 : 50,
+    });
+  const [times, values] = decimate(timeline, timeline.column("speed"), [0, timeline.end], 100, 1);
   expect(times.length).toBeLessThan(310);
   expect([Math.max(...values), times[values.indexOf(null)]]).toEqual([99, 60_000]);
 });

@@ -30,7 +30,8 @@ function join(url, options) {
     ...options,
   });
   socket.heard = [];
-  socket.onAny((event, message) => socket.heard.push({ event, ...message }));
+  socket.on("update", (events) => socket.heard.push(...events));
+  socket.on("snapshot", ({ alerts }) => socket.heard.push(...alerts.map((alert) => ({ type: "alert", alert }))));
   onTestFinished(() => socket.close());
   return new Promise((done) => socket.on("connect", () => done(socket)).on("connect_error", () => done(undefined)));
 }
@@ -57,7 +58,7 @@ describe("on loopback", () => {
     for (const command of [
       null,
       { type: "control", speed: -1 },
-      { type: "replay", uploads: ["/etc/hostname"] },
+      { type: "replay", files: ["/etc/hostname"] },
       { type: "edit", modes: [] },
     ]) {
       expect(await client.emitWithAck("command", command)).toMatchObject({ ok: false });
@@ -70,7 +71,7 @@ describe("on loopback", () => {
     }
     await expect.poll(() => server.stderr.match(/over 256 KB/g)?.length).toBe(2);
     const chatterer = await join(url);
-    for (let message = 0; message < 2000; message++) chatterer.emit("yaw", 1);
+    for (let message = 0; message < 2000; message++) chatterer.emit("command", { type: "yaw", rate: 1 });
     await expect.poll(() => chatterer.connected).toBe(false);
     expect(await (await join(url)).emitWithAck("command", { type: "control", playing: false })).toMatchObject({
       ok: true,
@@ -80,7 +81,7 @@ describe("on loopback", () => {
   test("a dropped log cannot take the place of a car that is being watched", async () => {
     const { url } = await serve(MONITOR);
     const id = await (await fetch(`${url}upload`, { method: "POST", body: "time_s,speed_kmh\n0,1\n" })).text();
-    const outcome = await (await join(url)).emitWithAck("command", { type: "replay", uploads: [id] });
+    const outcome = await (await join(url)).emitWithAck("command", { type: "replay", files: [id] });
     expect(outcome).toEqual({ ok: false, messages: [expect.stringContaining("watching a car")] });
   });
 
@@ -93,11 +94,11 @@ describe("on loopback", () => {
     const alertsOf = ({ heard }) =>
       new Set(
         heard
-          .flatMap(({ alerts }) => alerts)
+          .flatMap(({ alert }) => alert ?? [])
           .filter(({ level }) => level === "unsafe")
           .map(({ raisedAt }) => raisedAt),
       );
-    const rowsOf = ({ heard }) => heard.reduce((sum, { rows }) => sum + rows.length, 0);
+    const rowsOf = ({ heard }) => heard.filter(({ type }) => type === "moment").length;
     await expect.poll(() => alertsOf(quick).size).toBe(50);
     slow.io.engine.transport.ws.resume();
     await expect.poll(() => alertsOf(slow).size).toBe(50);

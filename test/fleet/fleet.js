@@ -1,7 +1,9 @@
 // Real brokers on loopback, and the commands that talk to them.
 
 import { connect } from "node:net";
-import { expect } from "vitest";
+import { connect as connectNats } from "@nats-io/transport-node";
+import { expect, onTestFinished } from "vitest";
+import { openStore } from "../../src/fleet/store.js";
 import { jsonLines, modewatch, scratch, start, succeed } from "../support/command.js";
 import { csvOf, simulated } from "../support/drives.js";
 import { freePort, startProgram } from "../support/servers.js";
@@ -36,6 +38,12 @@ export async function startCluster() {
       await startBroker("-n", `node-${node}`, "--cluster_name", "test", "--cluster", route, "--routes", routes.join()),
     );
   return { nodes, url: nodes.map(({ url }) => url).join() };
+}
+
+export async function storeAt(url) {
+  const connection = await connectNats({ servers: url });
+  onTestFinished(() => connection.close());
+  return openStore(connection);
 }
 
 export async function startWorker(url, ...more) {

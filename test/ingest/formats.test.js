@@ -38,11 +38,13 @@ test.each([
     "throttle",
     "Drosselklappenstellung|Position du papillon des gaz|Posición del pedal del acelerador|Położenie przepustnicy|Положение дроссельной заслонки|TPS|Accelerator pedal position D",
   ],
+  ["latitude", "Latitude|GPS Lat|latitude_deg"],
+  ["longitude", "long|lon (°)|GPS Longitude"],
   ["rpm", "Motordrehzahl|Régime moteur|Engine Speed|Obroty silnika|RPM"],
   ["steering", "Lenkradwinkel|Steering Wheel Angle (deg)|STEER_ANGLE"],
   [
     undefined,
-    "Average speed|Speed limit|Wind Speed|Turbine speed|Steering_wheel_speed|Brake pedal|Lap Time|0-100kph Time(s)|Commanded throttle actuator|Latitude|long|Throttle (V)",
+    "Average speed|Speed limit|Wind Speed|Turbine speed|Steering_wheel_speed|Brake pedal|Lap Time|0-100kph Time(s)|Commanded throttle actuator|Throttle (V)",
   ],
 ])("names that mean %s", (channel, names) => {
   expect(names.split("|").filter((name) => recognise({ name })?.meaning?.channel !== channel)).toEqual([]);

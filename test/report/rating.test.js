@@ -1,9 +1,9 @@
 import { describe, expect, test } from "vitest";
 import { prepare } from "../../src/classify/setup.js";
 import { learn } from "../../src/learn/learn.js";
-import { SCORE_NAMES } from "../../src/report/habits.js";
 import { rankDrivers, trendsOf } from "../../src/report/ranking.js";
 import { reportOn } from "../../src/report/report.js";
+import { SCORE_NAMES } from "../../src/trip/summary.js";
 import { ramp, sampled, simulated, tripOf } from "../support/drives.js";
 
 const setup = prepare();

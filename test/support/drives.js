@@ -1,10 +1,11 @@
 // Drives made for one purpose each, and the shortest way to judge them.
 import { prepare } from "../../src/classify/setup.js";
-import { finish, startTrip, step } from "../../src/classify/step.js";
+import { startTrip } from "../../src/classify/state.js";
+import { finish, step } from "../../src/classify/step.js";
 import { lateralDemand, TYPICAL_CAR } from "../../src/drive/car.js";
+import { CHANNEL_NAMES } from "../../src/drive/channels.js";
 import { estimateMotion, startMotion } from "../../src/drive/motion.js";
 import { headerLine, sampleLine } from "../../src/drive/native-log.js";
-import { CHANNELS } from "../../src/drive/sample.js";
 import { simulate } from "../../src/simulate/simulate.js";
 
 /** Samples for `seconds` at `rate`, with the readings that `at(time)` gives. */
@@ -32,7 +33,7 @@ export const simulated = (options) => [...simulate(options).samples];
 export const tripOf = (samples) => ({ id: "test", batches: [samples] });
 
 export function csvOf(samples) {
-  const channels = CHANNELS.filter((channel) => samples.some((sample) => sample[channel] !== undefined));
+  const channels = CHANNEL_NAMES.filter((channel) => samples.some((sample) => sample[channel] !== undefined));
   return headerLine(channels) + samples.map((sample) => sampleLine(sample, channels)).join("");
 }
 

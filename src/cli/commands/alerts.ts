@@ -1,9 +1,8 @@
 import type { Command } from "commander";
-import { judgeTrip } from "../../classify/judge.js";
 import { finishedAlerts } from "../../classify/pipeline.js";
-import { type JudgingFlags, setupFrom, withJudgingFlags } from "../judging.js";
-import { describeAlert, print, remark } from "../output.js";
-import { LOG_HELP, openTrip } from "../reading.js";
+import { type JudgingFlags, judgeLog, settingsFrom, withJudgingFlags } from "../judging-flags.js";
+import { describeAlert, print } from "../output.js";
+import { LOG_HELP, openLogWith } from "../reading-flags.js";
 
 export function addAlerts(program: Command): void {
   withJudgingFlags(program.command("alerts"))
@@ -13,9 +12,9 @@ export function addAlerts(program: Command): void {
     .option("--modes-only", "switch the physical limits off, to judge a model")
     .addHelpText("after", "\nExample:\n  modewatch alerts drive.csv --model my-car.json --limits wet")
     .action(async (path: string, flags: JudgingFlags & { json?: boolean }) => {
-      const setup = await setupFrom(flags);
+      const settings = await settingsFrom(flags);
       const counts = { unsafe: 0, caution: 0 };
-      await judgeTrip(await openTrip(path, flags), setup, remark)
+      await judgeLog(await openLogWith(path, flags), settings)
         .pipe(finishedAlerts())
         .forEach((alert) => {
           counts[alert.level]++;

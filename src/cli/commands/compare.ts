@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import type { Feature } from "../../model/features.js";
 import { formatTable } from "../../ui/text-table.js";
-import { featuresOption, showProgress } from "../learning.js";
+import { featuresOption, showProgress } from "../learning-flags.js";
 import { print, remark } from "../output.js";
-import { LOGS_HELP, openUsableTrips, type ReadingFlags, withReadingFlags } from "../reading.js";
+import { LOGS_HELP, openUsableLogs, type ReadingFlags, withReadingFlags } from "../reading-flags.js";
 import { saveText } from "../saving.js";
 import { parseSeed } from "../values.js";
 
@@ -29,7 +29,7 @@ export function addCompare(program: Command): void {
       const { COMPARISON_HEADER, comparisonPage, comparisonRow, recommendation } = await import(
         "../../report/comparison-page.js"
       );
-      const comparison = await compareMethods(await openUsableTrips(paths, flags), {
+      const comparison = await compareMethods(await openUsableLogs(paths, flags), {
         features,
         seed,
         onProgress: showProgress,

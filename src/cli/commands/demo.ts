@@ -1,15 +1,16 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import { prepare } from "../../classify/setup.js";
+import { debounceTime, filter, noop } from "rxjs";
+import { LIMIT_PRESETS } from "../../drive/limits.js";
 import type { SpeedUnit } from "../../drive/units.js";
-import { openLog } from "../../ingest/open-log.js";
-import { unitsOption } from "../judging.js";
-import { showProgress } from "../learning.js";
+import { openLog } from "../../node/files/open-log.js";
+import { unitsOption } from "../judging-flags.js";
+import { showProgress } from "../learning-flags.js";
 import { modeTable } from "../mode-table.js";
 import { print } from "../output.js";
 import { RECORDINGS_FOLDER } from "../package-paths.js";
-import { serveReplay } from "../playing.js";
-import { openTrips } from "../reading.js";
+import { openLogsWith } from "../reading-flags.js";
+import { serveReplay } from "../serve-replay.js";
 import { prepareDashboard, type ServingFlags, withServingFlags } from "../serving.js";
 
 const INTERMISSION_MILLISECONDS = 10_000;
@@ -19,15 +20,23 @@ export function addDemo(program: Command): void {
     .description("learn from the sample recordings, and replay one on the dashboard until Ctrl-C")
     .addOption(unitsOption())
     .action(async (flags: ServingFlags & { units: SpeedUnit }) => {
-      const { learn } = await import("../learner.js");
-      const model = await learn(await openTrips([RECORDINGS_FOLDER], {}), { onProgress: showProgress });
+      const { learn } = await import("../../learn/learn.js");
+      const model = await learn(await openLogsWith([RECORDINGS_FOLDER], {}), { onProgress: showProgress });
       print(`${modeTable(model, flags.units)}\n`);
-      const setup = prepare({ model, units: flags.units });
-      const dashboard = await prepareDashboard(flags, setup);
-      await dashboard.session.replay(() => openLog(join(RECORDINGS_FOLDER, "demo.csv")), {});
-      dashboard.finished.subscribe(() =>
-        setTimeout(() => dashboard.session.control({ playing: true }), INTERMISSION_MILLISECONDS).unref(),
-      );
+      const dashboard = await prepareDashboard({
+        model,
+        units: flags.units,
+        limits: LIMIT_PRESETS.dry,
+        modesOnly: false,
+      });
+      const { session } = dashboard;
+      await session.replay(() => openLog(join(RECORDINGS_FOLDER, "demo.csv")), noop);
+      session.events
+        .pipe(
+          filter(({ type }) => type === "ended"),
+          debounceTime(INTERMISSION_MILLISECONDS),
+        )
+        .subscribe(() => session.control({ playing: true }));
       await serveReplay(dashboard, "", flags);
     });
 }

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { unitsOption, withLimitFlags } from "../judging.js";
+import { unitsOption, withLimitFlags } from "../judging-flags.js";
 import { withNatsFlags } from "../nats-flags.js";
 import { withServingFlags } from "../serving.js";
 import { wholeNumberIn } from "../values.js";

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
-import type { Channel } from "../../drive/sample.js";
+import type { Channel } from "../../drive/channels.js";
 import { type Inspection, inspect } from "../../ingest/inspect.js";
 import { unitsOf } from "../../ingest/lexicon/units.js";
 import { formatTable } from "../../ui/text-table.js";
 import { clockTime } from "../../ui/words.js";
 import { print } from "../output.js";
-import { LOG_HELP, openTrip, type ReadingFlags, withReadingFlags } from "../reading.js";
+import { LOG_HELP, openLogWith, type ReadingFlags, withReadingFlags } from "../reading-flags.js";
 
 export function addInspect(program: Command): void {
   withReadingFlags(program.command("inspect"))
@@ -14,7 +14,7 @@ export function addInspect(program: Command): void {
     .option("--json", "print it as one JSON object")
     .addHelpText("after", "\nExample:\n  modewatch inspect trackLog.csv --map 'speed=Speed (GPS):mph'")
     .action(async (path: string, flags: ReadingFlags & { json?: boolean }) => {
-      const inspection = await inspect(await openTrip(path, flags));
+      const inspection = await inspect(await openLogWith(path, flags));
       print(flags.json ? JSON.stringify(inspection) : describe(inspection));
     });
 }

@@ -4,12 +4,12 @@ import type { SpeedUnit } from "../../drive/units.js";
 import type { Feature } from "../../model/features.js";
 import type { Fuel } from "../../model/fuel.js";
 import { MOST_MODES } from "../../model/model.js";
-import { fuelOption, unitsOption } from "../judging.js";
-import { featuresOption, showProgress } from "../learning.js";
+import { fuelOption, unitsOption } from "../judging-flags.js";
+import { featuresOption, showProgress } from "../learning-flags.js";
 import { ALL_PARAMETERS, type MethodFlags, methodFrom, withMethodFlags } from "../method-flags.js";
 import { modeTable } from "../mode-table.js";
 import { print, remark } from "../output.js";
-import { LOGS_HELP, openUsableTrips, type ReadingFlags, withReadingFlags } from "../reading.js";
+import { LOGS_HELP, openUsableLogs, type ReadingFlags, withReadingFlags } from "../reading-flags.js";
 import { refuseToReplace } from "../saving.js";
 import { numberIn, wholeNumberIn } from "../values.js";
 
@@ -57,12 +57,14 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   if (output === undefined) throw new InputError("say where to write the model, with -o MODEL or --update MODEL");
   if (halfLife !== undefined && update === undefined) throw new InputError("--half-life goes with --update");
   await refuseToReplace(output, paths);
-  const { learn, updateModel, loadModel, saveModel } = await import("../learner.js");
+  const { learn } = await import("../../learn/learn.js");
+  const { updateModel } = await import("../../learn/update.js");
+  const { loadModel, saveModel } = await import("../../node/files/model-file.js");
   const before = update === undefined ? undefined : await loadModel(update);
-  const trips = await openUsableTrips(paths, flags);
+  const logs = await openUsableLogs(paths, flags);
   const model = before
-    ? await updateModel(before, trips, { halfLife, onProgress: showProgress })
-    : await learn(trips, { ...methodFrom(flags), features, fuel: flags.fuel, onProgress: showProgress });
+    ? await updateModel(before, logs, { halfLife, onProgress: showProgress })
+    : await learn(logs, { ...methodFrom(flags), features, fuel: flags.fuel, onProgress: showProgress });
   await saveModel(output, model);
   print(modeTable(model, units));
   remark(`Wrote ${output}`);

@@ -1,22 +1,29 @@
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
-import { firstValueFrom, takeUntil, tap } from "rxjs";
-import { judgeSamples } from "../../classify/judge.js";
+import { firstValueFrom, lastValueFrom, takeUntil } from "rxjs";
+import type { Alert } from "../../classify/assessment.js";
 import { InputError } from "../../drive/input-error.js";
 import type { Address } from "../../fleet/connection.js";
-import { parseBrokerAddress } from "../../ingest/links/address.js";
-import type { Model } from "../../model/model.js";
-import { withPhoneYaw } from "../../monitor/phone.js";
-import { Recorder } from "../../monitor/recorder.js";
-import { openSource } from "../../monitor/source.js";
-import { watchdog } from "../../monitor/watchdog.js";
-import { type JudgingFlags, setupFrom, withJudgingFlags } from "../judging.js";
+import type { MonitorSettings } from "../../monitor/events.js";
+import { onAlert, onAssessment } from "../../monitor/events.js";
+import { Recorder } from "../../node/files/recorder.js";
+import { USER_FOLDER } from "../../node/files/user-folder.js";
+import { parseBrokerAddress } from "../../node/links/address.js";
+import { openLink } from "../../node/links/source.js";
+import { newRecordingId } from "../../trip/identity.js";
+import { type JudgingFlags, settingsFrom, withJudgingFlags } from "../judging-flags.js";
 import { withNatsFlags } from "../nats-flags.js";
 import { describeAlert, print, remark } from "../output.js";
-import { parseOptionsFrom } from "../reading.js";
-import { announce, prepareDashboard, type ServingFlags, stopSignals, withServingFlags } from "../serving.js";
-import { USER_FOLDER } from "../user-folder.js";
+import { parseOptionsFrom } from "../reading-flags.js";
+import {
+  announce,
+  prepareDashboard,
+  type ServingFlags,
+  stopSignals,
+  webOptionsFrom,
+  withServingFlags,
+} from "../serving.js";
 import { wholeNumberIn } from "../values.js";
 
 interface Flags extends JudgingFlags, ServingFlags, Partial<Address> {
@@ -31,7 +38,7 @@ interface Flags extends JudgingFlags, ServingFlags, Partial<Address> {
 
 const DRIVES_FOLDER = join(USER_FOLDER, "drives");
 /** After Ctrl-C, the fleet is given this long to take the rest of the drive. */
-const FAREWELL_MILLISECONDS = 3000;
+const CLOSING_MILLISECONDS = 3000;
 const SOURCES = `
 Sources:
   -                        a log in any known format on standard input, as it arrives
@@ -63,49 +70,52 @@ export function addMonitor(program: Command): void {
 
 async function monitor(address: string, flags: Flags): Promise<void> {
   const { driver, vehicle, record = DRIVES_FOLDER } = flags;
-  const source = await openSource(address, { ...(await parseOptionsFrom(flags)), baud: flags.baud });
+  const link = await openLink(address, { ...(await parseOptionsFrom(flags)), baud: flags.baud });
   const broker = flags.publish === undefined ? undefined : parseBrokerAddress(flags.publish, false);
-  const setup = await setupFrom(flags);
-  const adapter = flags.adapt ? await startAdapting(flags.model, setup.model) : undefined;
+  const settings = await settingsFrom(flags);
+  const adapter = flags.adapt ? await startAdapting(settings) : undefined;
   if (flags.record) Recorder.check(flags.record);
-  const facts = () => ({ ...source.facts, ...(driver && { driver }), ...(vehicle && { vehicle }) });
-  const dashboard = await prepareDashboard(flags, setup);
-  const mqtt = broker && (await import("../../ingest/links/mqtt.js"));
-  const show = dashboard.show("Live");
-  await dashboard.listen();
-  // The timer must not keep the process once all is delivered.
-  const impatience = firstValueFrom(stopSignals()).then(() => sleep(FAREWELL_MILLISECONDS, undefined, { ref: false }));
-  const uplink = flags.nats === undefined ? undefined : await startUplink({ ...flags, nats: flags.nats }, record);
-  const recorder: Recorder | undefined = record
-    ? new Recorder(record, facts, remark, (path) => uplink?.follow(path, facts(), () => recorder?.flush()))
-    : undefined;
-  const publisher = broker && mqtt?.mqttPublisher(broker, remark);
-  void announce("Dashboard", dashboard.url, flags);
+  const { fanOut, watch } = await import("../../monitor/monitor.js");
+  const { session, server } = await prepareDashboard(settings);
+  const url = await server.listen(await webOptionsFrom(flags, "dashboard"));
 
-  // Ctrl-C ends the trip as the end of its input would.
-  const samples = source.samples(dashboard.pushed).pipe(
-    takeUntil(stopSignals()),
-    withPhoneYaw(dashboard.phoneYaw),
-    tap((sample) => recorder?.add(sample)),
+  // The timer must not keep the process once all is delivered.
+  const deadline = firstValueFrom(stopSignals()).then(() => sleep(CLOSING_MILLISECONDS, undefined, { ref: false }));
+  const uplink = flags.nats === undefined ? undefined : await startUplink({ ...flags, nats: flags.nats }, record);
+  const facts = { recording: newRecordingId(new Date()), ...(driver && { driver }), ...(vehicle && { vehicle }) };
+  const allFacts = () => ({ ...link.facts, ...facts });
+  const recorder: Recorder | undefined = record
+    ? new Recorder(record, allFacts, remark, (path) => uplink?.follow(path, allFacts(), () => recorder?.flush()))
+    : undefined;
+  const publisher = broker && (await import("../../node/links/mqtt.js")).mqttPublisher(broker, remark);
+  void announce("Dashboard", url, flags);
+
+  // Ctrl-C ends the drive as the end of its input would.
+  const samples = link.samples(server.pushed).pipe(takeUntil(stopSignals()));
+  const events = watch({ id: link.id, facts, samples, phoneYaw: session.phoneYaw }, session.settings, remark).pipe(
+    fanOut(
+      session.show,
+      recorder && onAssessment(({ sample }) => recorder.add(sample)),
+      adapter && onAssessment(({ motion }) => adapter.add(motion)),
+      publisher && onAlert((alert) => publisher.publish({ ...alert, vehicle, driver })),
+      onAlert((alert) => printAlert(alert, flags)),
+    ),
   );
   try {
-    await judgeSamples(source.id, samples, setup, remark)
-      .pipe(watchdog(), show)
-      .forEach((event) => {
-        if ("motion" in event) adapter?.add(event.motion);
-        if (!("raisedAt" in event)) return;
-        publisher?.publish({ ...event, vehicle, driver });
-        if (flags.json) print(JSON.stringify(event));
-        else if (event.clearedAt === null) print(describeAlert(event));
-      });
+    await lastValueFrom(events);
   } finally {
     if (address === "-") process.stdin.destroy();
-    const [isSaved] = await Promise.all([recorder?.close(), publisher?.close(), dashboard.close()]);
+    const [isSaved] = await Promise.all([recorder?.close(), publisher?.close(), server.close()]);
     if (recorder?.path)
       remark(isSaved ? `Recorded ${recorder.path}` : `${recorder.path}: the end of the drive could not be saved`);
-    await uplink?.close(impatience);
+    await uplink?.close(deadline);
   }
   await adapter?.save();
+}
+
+function printAlert(alert: Alert, { json }: Flags): void {
+  if (json) print(JSON.stringify(alert));
+  else if (alert.clearedAt === null) print(describeAlert(alert));
 }
 
 async function startUplink(flags: Flags & Address, folder: string | false) {
@@ -115,12 +125,13 @@ async function startUplink(flags: Flags & Address, folder: string | false) {
   return Uplink.start(flags, flags.vehicle, folder, remark);
 }
 
-async function startAdapting(path: string | undefined, model: Model) {
+async function startAdapting({ model, modelPath: path }: MonitorSettings) {
   if (path === undefined) throw new InputError("--adapt needs --model, the file to update");
-  const { Adaptation, loadModel, saveModel } = await import("../learner.js");
+  const { Adaptation } = await import("../../learn/update.js");
+  const { loadModel, saveModel } = await import("../../node/files/model-file.js");
   const adaptation = new Adaptation(model);
   return {
-    add: adaptation.startTrip(),
+    add: adaptation.startLog(),
     async save() {
       // The user may have renamed a mode while the trip went on.
       await saveModel(path, adaptation.finish(await loadModel(path)));

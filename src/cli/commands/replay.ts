@@ -1,10 +1,12 @@
+import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
-import { bytesAt, nameOf, STANDARD_INPUT, wholeOf } from "../../ingest/bytes.js";
-import { readLog } from "../../ingest/open-log.js";
-import { type JudgingFlags, setupFrom, withJudgingFlags } from "../judging.js";
+import type { Remark } from "../../drive/log.js";
+import { readLog, upTo } from "../../ingest/read-log.js";
+import { bytesAt, nameOf, STANDARD_INPUT } from "../../node/files/bytes.js";
+import { type JudgingFlags, settingsFrom, withJudgingFlags } from "../judging-flags.js";
 import { remark } from "../output.js";
-import { serveReplay } from "../playing.js";
-import { LOG_HELP, parseOptionsFrom } from "../reading.js";
+import { LOG_HELP, parseOptionsFrom } from "../reading-flags.js";
+import { serveReplay } from "../serve-replay.js";
 import { prepareDashboard, type ServingFlags, withServingFlags } from "../serving.js";
 import { numberIn } from "../values.js";
 
@@ -18,13 +20,15 @@ export function addReplay(program: Command): void {
     .addHelpText("after", "\nIt starts when the page is opened.\n\nExample:\n  modewatch replay drive.csv --speed 4")
     .action(async (path: string | undefined, flags: JudgingFlags & ServingFlags & { speed: number }) => {
       const reading = await parseOptionsFrom(flags);
-      const dashboard = await prepareDashboard(flags, await setupFrom(flags), reading);
+      const dashboard = await prepareDashboard(await settingsFrom(flags), reading);
       if (path !== undefined) {
         // A change of model has the log read again, and a pipe cannot be.
-        const piped = path === STANDARD_INPUT ? [await wholeOf(path, LARGEST_PIPED_MB)] : undefined;
-        const open = (onRemark?: (text: string) => void) =>
+        const piped =
+          path === STANDARD_INPUT ? [await buffer(upTo(LARGEST_PIPED_MB, nameOf(path), bytesAt(path)))] : undefined;
+        const open = (onRemark: Remark) =>
           readLog(nameOf(path), () => piped ?? bytesAt(path), { ...reading, onRemark });
-        await dashboard.session.replay(open, { speed: flags.speed }, remark);
+        await dashboard.session.replay(open, remark);
+        dashboard.session.control({ speed: flags.speed });
       }
       await serveReplay(dashboard, path === undefined ? "#modes" : "#trip", flags);
     });

@@ -1,12 +1,13 @@
 import { basename, dirname, resolve } from "node:path";
 import type { Command } from "commander";
 import { Option } from "commander";
+import { prepare } from "../../classify/setup.js";
 import { InputError } from "../../drive/input-error.js";
 import type { Fuel } from "../../model/fuel.js";
-import type { TripReport } from "../../report/report.js";
-import { fuelOption, type JudgingFlags, setupFrom, withJudgingFlags } from "../judging.js";
+import type { TripSummary } from "../../trip/summary.js";
+import { fuelOption, type JudgingFlags, settingsFrom, withJudgingFlags } from "../judging-flags.js";
 import { print, progress, remark } from "../output.js";
-import { LOGS_HELP, openTrips } from "../reading.js";
+import { LOGS_HELP, openLogsWith } from "../reading-flags.js";
 import { refuseToReplace, saveText } from "../saving.js";
 
 interface Flags extends JudgingFlags {
@@ -40,10 +41,11 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   if (output !== undefined) await refuseToReplace(output, paths);
   const { reportOn } = await import("../../report/report.js");
   const { reportCsv, reportText } = await import("../../report/report-text.js");
-  const setup = await setupFrom(flags);
-  const against = flags.against === undefined ? undefined : (await setupFrom({ ...flags, model: flags.against })).model;
-  const logs = await openTrips(paths, flags);
-  const reports: TripReport[] = [];
+  const setup = prepare(await settingsFrom(flags));
+  const against =
+    flags.against === undefined ? undefined : (await settingsFrom({ ...flags, model: flags.against })).model;
+  const logs = await openLogsWith(paths, flags);
+  const reports: TripSummary[] = [];
   const unreadable: string[] = [];
   for (const log of logs) {
     progress(`Reading ${log.id}`);
@@ -67,8 +69,8 @@ async function run(paths: string[], flags: Flags): Promise<void> {
 }
 
 /** Where logs lie in several folders, each folder is one driver's, unless a log names its own. */
-function nameDriversByFolder(reports: TripReport[]): void {
-  const folderOf = ({ file }: TripReport) => dirname(resolve(file));
+function nameDriversByFolder(reports: TripSummary[]): void {
+  const folderOf = ({ file }: TripSummary) => dirname(resolve(file));
   const folders = [...new Set(reports.map(folderOf))];
   const areDistinct = new Set(folders.map((folder) => basename(folder))).size === folders.length;
   if (folders.length < 2) return;

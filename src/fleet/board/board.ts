@@ -1,17 +1,19 @@
 import type { SpeedUnit } from "../../drive/units.js";
-import { type Ranked, type Ranking, rankDrivers, type Standing } from "../../report/ranking.js";
-import { alertId, type FleetAlert, type Sighting, type TripRating } from "../events.js";
+import type { Ranking, Standing } from "../../report/ranking.js";
+import { rankDrivers } from "../../report/ranking.js";
+import type { TripTotals } from "../../trip/summary.js";
+import { alertId, type FleetAlert, type RatedRecording, type Sighting } from "../events.js";
 
 /** In the order in which they need a look. */
 const STATUSES = ["unsafe", "silent", "no-data", "caution", "catching up", "safe", "parked"] as const;
-export type Status = (typeof STATUSES)[number];
+export type VehicleStatus = (typeof STATUSES)[number];
 
 /** All that the page shows. Its size does not grow with the fleet's. */
 export interface Overview {
   units: SpeedUnit;
-  counts: Record<Status, number>;
+  counts: Record<VehicleStatus, number>;
   matches: number;
-  vehicles: (Omit<Sighting, "status"> & { status: Status })[];
+  vehicles: (Omit<Sighting, "status"> & { status: VehicleStatus })[];
   alerts: (FleetAlert & { heardAt: number })[];
   standings: (Standing & { place: number })[];
   countsBends: boolean;
@@ -29,7 +31,7 @@ const RANKING_MILLISECONDS = 3000;
 export class Board {
   private readonly sightings = new Map<string, Sighting>();
   private readonly feed = new Map<string, Overview["alerts"][number]>();
-  private readonly ratings = new Map<string, Map<string, Ranked[]>>();
+  private readonly ratings = new Map<string, Map<string, TripTotals[]>>();
   private ranking: Ranking | undefined;
   private workerHeardAt = Date.now();
   private rankedAt = -Infinity;
@@ -52,12 +54,10 @@ export class Board {
     keepLatest(this.feed, MOST_ROWS);
   }
 
-  rate(vehicle: string, { trip, legs }: TripRating): void {
-    const trips = this.ratings.get(vehicle) ?? new Map<string, Ranked[]>();
-    trips.set(
-      trip,
-      legs.map((leg) => ({ ...leg, driver: vehicle })),
-    );
+  rate(vehicle: string, { trip, legs }: RatedRecording): void {
+    const trips = this.ratings.get(vehicle) ?? new Map<string, TripTotals[]>();
+    const ranked = legs.map((totals) => ({ ...totals, driver: vehicle }));
+    trips.set(trip, ranked);
     keepLatest(trips, RANKED_TRIPS);
     this.ratings.set(vehicle, trips);
     this.isRankingStale = true;

@@ -1,13 +1,18 @@
-import type { IncomingMessage } from "node:http";
 import type { JsMsg } from "@nats-io/jetstream";
-import { type Routes, startWebServer, type WebOptions, type WebServer } from "../../dashboard/server/web-server.js";
 import { InputError } from "../../drive/input-error.js";
+import type { Remark } from "../../drive/log.js";
 import type { SpeedUnit } from "../../drive/units.js";
+import {
+  parameterOf,
+  type Routes,
+  startWebServer,
+  type WebOptions,
+  type WebServer,
+} from "../../node/web/web-server.js";
 import { reportOn } from "../../report/report.js";
 import { reportPage } from "../../report/report-page.js";
-import { storedTrip } from "../archive.js";
-import type { FleetAlert, Sighting, TripRating } from "../events.js";
-import { Models } from "../models.js";
+import { storedLog } from "../archive.js";
+import type { FleetAlert, RatedRecording, Sighting } from "../events.js";
 import {
   BROADCASTS,
   checkVehicle,
@@ -17,37 +22,31 @@ import {
   vehicleIn,
   vehicleKey,
 } from "../names.js";
-import { contentOf, listen, patiently, type Store } from "../store.js";
-import type { VehicleState } from "../worker/vehicle-state.js";
+import { FleetSettings } from "../settings.js";
+import { contentOf, listen, type Store, withRetries } from "../store.js";
+import { parseCheckpoint } from "../worker/checkpoint.js";
 import { Board } from "./board.js";
 
 /** The feed starts this many events back. */
 const RECENT_EVENTS = 1000;
 
-export async function serveBoard(
-  store: Store,
-  web: WebOptions,
-  units: SpeedUnit,
-  remark: (text: string) => void,
-): Promise<WebServer> {
+export async function serveBoard(store: Store, web: WebOptions, units: SpeedUnit, remark: Remark): Promise<WebServer> {
   const board = new Board(units);
   await feed(board, store);
-  const models = new Models(store, remark);
-  const parameter = ({ url = "" }: IncomingMessage, name: string) =>
-    new URLSearchParams(url.split("?")[1]).get(name) ?? "";
+  const settings = new FleetSettings(store, remark);
   const routes: Routes = {
     "GET /overview": async (request, response) => {
       // Without the broker, the board would show a past as if it were the present.
       await store.connection.rtt();
       response.setHeader("Content-Type", "application/json");
-      response.end(JSON.stringify(board.overview(parameter(request, "search"), Date.now())));
+      response.end(JSON.stringify(board.overview(parameterOf(request, "search"), Date.now())));
     },
     "GET /trip": async (request, response) => {
-      const vehicle = checkVehicle(parameter(request, "vehicle"));
-      const state = (await store.states.get(vehicleKey(vehicle)))?.json<VehicleState>();
+      const vehicle = checkVehicle(parameterOf(request, "vehicle"));
+      const state = parseCheckpoint(await store.states.get(vehicleKey(vehicle)));
       if (!state) throw new InputError(`No trip of ${vehicle} is stored yet. A new one takes 10 seconds to appear.`);
-      await models.refresh();
-      const reports = await reportOn(storedTrip(store, vehicle, state.place), models.of(vehicle).setup);
+      await settings.refresh();
+      const reports = await reportOn(storedLog(store, vehicle, state.recording), settings.of(vehicle).setup);
       response.setHeader("Content-Type", "text/html; charset=utf-8").end(reportPage(reports, [], units));
     },
   };
@@ -64,7 +63,7 @@ async function feed(board: Board, store: Store): Promise<void> {
   });
 
   const follow = async (kind: EventKind, from: number, callback: (message: JsMsg) => void) => {
-    const consumer = await patiently(() =>
+    const consumer = await withRetries(() =>
       js.consumers.get(EVENTS_STREAM, { filter_subjects: eventSubject(kind, "*"), opt_start_seq: from }),
     );
     await consumer.consume({ callback, idle_heartbeat: 1000, expires: 5000 });
@@ -75,11 +74,11 @@ async function feed(board: Board, store: Store): Promise<void> {
     if (alert?.vehicle) board.hear(alert, message.time.getTime());
   });
   await follow("ratings", 1, (message) => {
-    const rating = contentOf<TripRating>(message);
+    const rating = contentOf<RatedRecording>(message);
     if (rating?.legs) board.rate(vehicleIn(message.subject), rating);
   });
-  for await (const entry of await patiently(() => states.history({ key: vehicleKey("*") }))) {
-    const state = contentOf<VehicleState>(entry);
+  for await (const entry of await withRetries(() => states.history({ key: vehicleKey("*") }))) {
+    const state = parseCheckpoint(entry);
     if (state) board.see(state.sighting);
   }
 }

@@ -1,9 +1,7 @@
-import { render } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import "../../ui/theme.css";
-import "../../ui/controls.css";
+import { mount, Shell } from "../../ui/shell.js";
 import "./fleet.css";
-import type { Overview, Status } from "../board/board.js";
+import type { Overview, VehicleStatus } from "../board/board.js";
 import { classOf, Lists, nameOf } from "./lists.js";
 
 const POLL_MILLISECONDS = 1000;
@@ -35,17 +33,16 @@ function useOverview(search: string): Overview | null | undefined {
 function App() {
   const [search, setSearch] = useState("");
   const overview = useOverview(search);
+  const searchBox = (
+    <input
+      type="search"
+      aria-label="Search"
+      placeholder="Vehicle or driver"
+      onInput={(event) => setSearch(event.currentTarget.value)}
+    />
+  );
   return (
-    <div class="app">
-      <header class="bar">
-        <h1>modewatch fleet</h1>
-        <input
-          type="search"
-          aria-label="Search"
-          placeholder="Vehicle or driver"
-          onInput={(event) => setSearch(event.currentTarget.value)}
-        />
-      </header>
+    <Shell tools={searchBox}>
       <main class="page">
         {overview === null && (
           <p class="card level-no-data" role="alert">
@@ -59,7 +56,7 @@ function App() {
         )}
         {overview && (
           <dl class="counts">
-            {(Object.entries(overview.counts) as [Status, number][]).map(([status, count]) => (
+            {(Object.entries(overview.counts) as [VehicleStatus, number][]).map(([status, count]) => (
               <div key={status} class={`card ${count > 0 ? classOf(status) : ""}`}>
                 <dt>{nameOf(status)}</dt>
                 <dd>{count.toLocaleString()}</dd>
@@ -69,9 +66,8 @@ function App() {
         )}
         {overview && <Lists overview={overview} />}
       </main>
-    </div>
+    </Shell>
   );
 }
 
-document.title = "modewatch fleet";
-render(<App />, document.body);
+mount("modewatch fleet", <App />);

@@ -1,16 +1,17 @@
 import type { ComponentChildren } from "preact";
 import { SPEED_UNITS } from "../../drive/units.js";
-import { SCORE_NAMES } from "../../report/habits.js";
-import { distanceIn, rankingNote, thirstOf } from "../../report/wording.js";
+import { distanceIn, litresPer100Km, rankingNote } from "../../report/wording.js";
+import { SCORE_NAMES } from "../../trip/summary.js";
 import { capitalise } from "../../ui/words.js";
-import type { Overview, Status } from "../board/board.js";
+import type { Overview, VehicleStatus } from "../board/board.js";
+import { alertId } from "../events.js";
 
-export const nameOf = (status: Status) => capitalise(status.replace("-", " "));
-export const classOf = (status: Status) => `level-${status === "silent" ? "no-data" : status.replace(" ", "-")}`;
+export const nameOf = (status: VehicleStatus) => capitalise(status.replace("-", " "));
+export const classOf = (status: VehicleStatus) => `level-${status === "silent" ? "no-data" : status.replace(" ", "-")}`;
 
 const timeOf = (milliseconds: number) =>
   new Date(milliseconds).toLocaleString([], { dateStyle: "short", timeStyle: "medium" });
-const badge = (status: Status) => <span class={`badge ${classOf(status)}`}>{nameOf(status)}</span>;
+const badge = (status: VehicleStatus) => <span class={`badge ${classOf(status)}`}>{nameOf(status)}</span>;
 
 interface ListProps {
   title: string;
@@ -76,10 +77,10 @@ export function Lists({ overview }: { overview: Overview }) {
       <List
         title="Latest alerts"
         header={["Level", "Kind", "Speed", "Received"]}
-        rows={alerts.map(({ vehicle, trip, level, kind, speed, heardAt, raisedAt }) => ({
-          key: `${vehicle} ${trip} ${level} ${kind} ${raisedAt}`,
-          vehicle,
-          cells: [badge(level), capitalise(kind), speedOf(speed), timeOf(heardAt)],
+        rows={alerts.map((alert) => ({
+          key: alertId(alert),
+          vehicle: alert.vehicle,
+          cells: [badge(alert.level), capitalise(alert.kind), speedOf(alert.speed), timeOf(alert.heardAt)],
         }))}
         note={alerts.length > 0 ? "" : "None."}
       />
@@ -95,7 +96,7 @@ export function Lists({ overview }: { overview: Overview }) {
             ...SCORE_NAMES.map((name) => scores[name]),
             distanceIn(km, units),
             litres.toFixed(1),
-            thirstOf({ litres, km }),
+            litresPer100Km({ litres, km }),
           ],
         }))}
         note={standings.length > 0 ? rankingNote(overview) : "It takes finished trips of two vehicles."}

@@ -1,10 +1,13 @@
 // The recording is the queue. Beside each one that the fleet lacks in part lies a bookmark of how much it has.
-import { randomBytes } from "node:crypto";
+
 import { existsSync } from "node:fs";
 import { open, readdir, readFile, rm } from "node:fs/promises";
-import { basename, join } from "node:path";
-import { replaceFile } from "../../drive/replace-file.js";
-import { CHANNELS } from "../../drive/sample.js";
+import { join } from "node:path";
+import pLimit from "p-limit";
+import type { ChannelDefinition } from "../../drive/channels.js";
+import { CHANNELS } from "../../drive/channels.js";
+import type { Remark } from "../../drive/log.js";
+import { replaceFile } from "../../node/files/replace-file.js";
 import type { Row } from "../batch.js";
 
 interface Bookmark {
@@ -16,70 +19,71 @@ interface Bookmark {
   rows: number;
 }
 
-export interface Portion {
+export interface Chunk {
+  columns: string[];
   rows: Row[];
   bytes: number;
   isAll: boolean;
 }
 
+const SENT_COLUMNS: string[] = Object.values<ChannelDefinition>(CHANNELS).flatMap(({ column, isPosition }) =>
+  isPosition ? [] : column,
+);
 const SUFFIX = ".unsent";
-const PORTION_BYTES = 2 ** 16;
+const CHUNK_BYTES = 2 ** 16;
 const LINE_END = 10;
 /** A bookmark that lags only makes some rows go twice, so a memory card is spared more frequent writes. */
 const SAVING_MILLISECONDS = 15_000;
 
-export class Parcel {
+export class UnsentRecording {
   private savedAt = performance.now();
   /** Writes take turns, so that a slow one cannot bring back the bookmark of a finished recording. */
-  private writing: Promise<void> = Promise.resolve();
+  private readonly inTurn = pLimit(1);
+  private header: string[] | undefined;
 
-  private constructor(
+  constructor(
     private readonly path: string,
     readonly bookmark: Bookmark,
   ) {}
 
-  static of(path: string, facts: Pick<Bookmark, "vehicle" | "started" | "driver">): Parcel {
-    const trip = `${basename(path, ".csv")}-${randomBytes(4).toString("hex")}`;
-    return new Parcel(path, { ...facts, trip, bytes: 0, rows: 0 });
-  }
-
   /** A vehicle's recordings that are not wholly delivered, oldest first. */
-  static async leftIn(folder: string, vehicle: string, remark: (text: string) => void): Promise<Parcel[]> {
+  static async leftIn(folder: string, vehicle: string, remark: Remark): Promise<UnsentRecording[]> {
     const names = await readdir(folder).catch((): string[] => []);
-    const parcels: Parcel[] = [];
+    const recordings: UnsentRecording[] = [];
     for (const name of names.filter((own) => own.endsWith(SUFFIX) && names.includes(own.slice(0, -SUFFIX.length)))) {
       const path = join(folder, name);
       try {
         const bookmark: Bookmark = JSON.parse(await readFile(path, "utf8"));
-        if (bookmark.vehicle === vehicle) parcels.push(new Parcel(path.slice(0, -SUFFIX.length), bookmark));
+        if (bookmark.vehicle === vehicle) recordings.push(new UnsentRecording(path.slice(0, -SUFFIX.length), bookmark));
       } catch {
         remark(`${path}: this cannot be read, so its recording is not sent`);
       }
     }
-    return parcels.sort((a, b) => a.bookmark.started.localeCompare(b.bookmark.started));
+    return recordings.sort((a, b) => a.bookmark.started.localeCompare(b.bookmark.started));
   }
 
   /** The next whole rows. */
-  async read(mostRows: number): Promise<Portion> {
+  async read(mostRows: number): Promise<Chunk> {
     const { bytes: position } = this.bookmark;
     // A recording that its owner has deleted must not hold up the later ones.
-    if (!existsSync(this.path)) return { rows: [], bytes: 0, isAll: true };
-    const file = await open(this.path);
-    const { buffer, bytesRead } = await file
-      .read({ buffer: Buffer.alloc(PORTION_BYTES), position })
-      .finally(() => file.close());
-    const read = buffer.subarray(0, bytesRead);
+    if (!existsSync(this.path)) return { columns: [CHANNELS.time.column], rows: [], bytes: 0, isAll: true };
+    const read = await this.bytesFrom(position);
+    this.header ??= /^.*(?=\n)/.exec(`${await this.bytesFrom(0)}`)?.[0].split(",");
+    const { header = [CHANNELS.time.column] } = this;
+    const sent = [...header.keys()].filter((at) => SENT_COLUMNS.includes(header[at]));
     const rows: Row[] = [];
     let start = 0;
     for (let end = read.indexOf(LINE_END); end >= 0 && rows.length < mostRows; end = read.indexOf(LINE_END, start)) {
-      const row = rowIn(read.toString("latin1", start, end));
+      const row = rowIn(read.toString("latin1", start, end), sent);
       if (row) rows.push(row);
       start = end + 1;
     }
-    return { rows, bytes: start, isAll: start === 0 || (bytesRead < PORTION_BYTES && rows.length < mostRows) };
+    const width = Math.max(1, ...rows.map((row) => row.length));
+    const columns = sent.slice(0, width).map((at) => header[at]);
+    return { columns, rows, bytes: start, isAll: start === 0 || (read.length < CHUNK_BYTES && rows.length < mostRows) };
   }
 
-  async markDelivered({ rows, bytes }: Portion): Promise<void> {
+  async markDelivered({ rows, bytes }: Chunk): Promise<void> {
     this.bookmark.rows += rows.length;
     this.bookmark.bytes += bytes;
     if (performance.now() - this.savedAt > SAVING_MILLISECONDS) await this.save();
@@ -94,15 +98,19 @@ export class Parcel {
     return this.inTurn(() => rm(this.path + SUFFIX, { force: true }));
   }
 
-  private inTurn(write: () => Promise<void>): Promise<void> {
-    this.writing = this.writing.then(write, write);
-    return this.writing;
+  private async bytesFrom(position: number): Promise<Buffer> {
+    const file = await open(this.path);
+    const { buffer, bytesRead } = await file
+      .read({ buffer: Buffer.alloc(CHUNK_BYTES), position })
+      .finally(() => file.close());
+    return buffer.subarray(0, bytesRead);
   }
 }
 
 /** Undefined for the header, and for what a power cut left. */
-function rowIn(line: string): Row | undefined {
-  const row = line.split(",", CHANNELS.length).map((cell) => (cell === "" ? null : Number(cell)));
+function rowIn(line: string, sent: readonly number[]): Row | undefined {
+  const cells = line.split(",");
+  const row = sent.map((at) => (cells[at] ? Number(cells[at]) : null));
   if (row[0] === null || row.some((reading) => !Number.isFinite(reading ?? 0))) return undefined;
   return row.slice(0, row.findLastIndex((reading) => reading !== null) + 1);
 }

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { jetstream } from "@nats-io/jetstream";
 import type { NatsConnection } from "@nats-io/transport-node";
-import type { TripFacts } from "../../drive/trip.js";
+import type { LogFacts, Remark } from "../../drive/log.js";
 import { type Batch, LONGEST_FACT, MOST_ROWS } from "../batch.js";
-import { type Address, dialerFor } from "../connection.js";
+import { type Address, connectorFor } from "../connection.js";
 import { checkVehicle, samplesSubject } from "../names.js";
 import { provision } from "../store.js";
-import { Parcel } from "./outbox.js";
+import { UnsentRecording } from "./outbox.js";
 
 const BATCH_MILLISECONDS = 1000;
 /** A large batch takes a while over a weak mobile link. */
@@ -17,7 +17,7 @@ const FEWEST_ROWS = 30;
 export class Uplink {
   private connection: NatsConnection | undefined;
   /** The recording that is still growing. */
-  private live: Parcel | undefined;
+  private live: UnsentRecording | undefined;
   private flushLive = () => {};
   private isEnding = false;
   private isFailing = false;
@@ -27,50 +27,56 @@ export class Uplink {
   private isAbandoned = false;
 
   private constructor(
-    private readonly dial: () => Promise<NatsConnection>,
+    private readonly connect: () => Promise<NatsConnection>,
     private readonly vehicle: string,
-    private readonly parcels: Parcel[],
-    private readonly remark: (text: string) => void,
+    private readonly recordings: UnsentRecording[],
+    private readonly remark: Remark,
   ) {
     this.delivered = this.run();
   }
 
-  static async start(address: Address, vehicle: string, folder: string, remark: (text: string) => void) {
-    const dial = await dialerFor(address, { inboxPrefix: `_INBOX.${checkVehicle(vehicle)}` });
-    return new Uplink(dial, vehicle, await Parcel.leftIn(folder, vehicle, remark), remark);
+  static async start(address: Address, vehicle: string, folder: string, remark: Remark) {
+    const connect = await connectorFor(address, { inboxPrefix: `_INBOX.${checkVehicle(vehicle)}` });
+    return new Uplink(connect, vehicle, await UnsentRecording.leftIn(folder, vehicle, remark), remark);
   }
 
   /** `flush` writes out what the recorder still holds. */
-  follow(path: string, { driver }: TripFacts, flush: () => void): void {
+  follow(path: string, facts: LogFacts & { recording: string }, flush: () => void): void {
     this.flushLive = flush;
-    const facts = { vehicle: this.vehicle, started: new Date().toISOString(), driver: driver?.slice(0, LONGEST_FACT) };
-    const parcel = Parcel.of(path, facts);
-    this.live = parcel;
-    this.parcels.push(parcel);
-    parcel.save().catch((error) => this.remark(`fleet: ${error.message}`));
+    const recording = new UnsentRecording(path, {
+      vehicle: this.vehicle,
+      trip: facts.recording,
+      started: new Date().toISOString(),
+      driver: facts.driver?.slice(0, LONGEST_FACT),
+      bytes: 0,
+      rows: 0,
+    });
+    this.live = recording;
+    this.recordings.push(recording);
+    recording.save().catch((error) => this.remark(`fleet: ${error.message}`));
   }
 
-  /** Delivers the rest and the trip's end, unless `impatience` settles first. */
-  async close(impatience: Promise<unknown>): Promise<void> {
+  /** Delivers the rest and the trip's end, unless `deadline` settles first. */
+  async close(deadline: Promise<unknown>): Promise<void> {
     this.live = undefined;
     this.isEnding = true;
-    await Promise.race([this.delivered, impatience]);
+    await Promise.race([this.delivered, deadline]);
     this.isAbandoned = true;
-    if (this.parcels.length > 0) this.remark("fleet: the rest of the drive will be sent at the next start");
+    if (this.recordings.length > 0) this.remark("fleet: the rest of the drive will be sent at the next start");
     await this.connection?.close();
   }
 
   private async run(): Promise<void> {
-    while (!this.isAbandoned && (this.parcels.length > 0 || !this.isEnding)) {
-      const hasMore = this.parcels.length > 0 && (await this.attempt(this.parcels[0]));
+    while (!this.isAbandoned && (this.recordings.length > 0 || !this.isEnding)) {
+      const hasMore = this.recordings.length > 0 && (await this.attempt(this.recordings[0]));
       if (!hasMore) await sleep(BATCH_MILLISECONDS);
     }
   }
 
-  private async attempt(parcel: Parcel): Promise<boolean> {
+  private async attempt(recording: UnsentRecording): Promise<boolean> {
     const begun = performance.now();
     try {
-      const hasMore = await this.sendNext(parcel);
+      const hasMore = await this.sendNext(recording);
       if (performance.now() - begun < BATCH_MILLISECONDS)
         this.mostRows = Math.min(MOST_ROWS, this.mostRows + FEWEST_ROWS);
       return hasMore;
@@ -84,26 +90,36 @@ export class Uplink {
   }
 
   /** Tells whether more is waiting. */
-  private async sendNext(parcel: Parcel): Promise<boolean> {
-    const isComplete = parcel !== this.live;
+  private async sendNext(recording: UnsentRecording): Promise<boolean> {
+    const isComplete = recording !== this.live;
     if (!isComplete) this.flushLive();
-    const portion = await parcel.read(this.mostRows);
-    const end = isComplete && portion.isAll;
-    if (portion.rows.length > 0 || end) {
-      const { trip, rows: first, started, driver } = parcel.bookmark;
-      const late = !portion.isAll || this.parcels.length > 1;
-      await this.publish({ version: 1, trip, first, rows: portion.rows, started, driver, late, end });
+    const chunk = await recording.read(this.mostRows);
+    const end = isComplete && chunk.isAll;
+    if (chunk.rows.length > 0 || end) {
+      const { trip, rows: first, started, driver } = recording.bookmark;
+      const late = !chunk.isAll || this.recordings.length > 1;
+      await this.publish({
+        version: 1,
+        trip,
+        first,
+        columns: chunk.columns,
+        rows: chunk.rows,
+        started,
+        driver,
+        late,
+        end,
+      });
     }
-    await parcel.markDelivered(portion);
+    await recording.markDelivered(chunk);
     if (end) {
-      await parcel.markWhole();
-      this.parcels.shift();
+      await recording.markWhole();
+      this.recordings.shift();
     }
-    return end || !portion.isAll;
+    return end || !chunk.isAll;
   }
 
   private async publish(batch: Batch): Promise<void> {
-    if (!this.connection || this.connection.isClosed()) this.connection = await this.dial();
+    if (!this.connection || this.connection.isClosed()) this.connection = await this.connect();
     const { connection, vehicle } = this;
     if (this.isAbandoned) await connection.close();
     const msgID = `${vehicle} ${batch.trip} ${batch.first} ${batch.rows.length} ${batch.end}`;

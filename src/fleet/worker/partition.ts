@@ -1,8 +1,9 @@
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import type { ConsumerMessages, JsMsg } from "@nats-io/jetstream";
+import pLimit from "p-limit";
+import { storedBatches } from "../archive.js";
 import { parseBatch } from "../batch.js";
 import { alertId, type Sighting } from "../events.js";
-import type { Models } from "../models.js";
 import {
   BROADCASTS,
   type EventKind,
@@ -13,8 +14,11 @@ import {
   vehicleIn,
   vehicleKey,
 } from "../names.js";
+import type { FleetSettings } from "../settings.js";
 import { publishEvent, type Store } from "../store.js";
-import { advance, type VehicleState } from "./vehicle-state.js";
+import { advance } from "./advance.js";
+import type { Checkpoint } from "./checkpoint.js";
+import { parseCheckpoint } from "./checkpoint.js";
 
 /** After a failure, up to this much is handled again. */
 const CHECKPOINT_MILLISECONDS = 10_000;
@@ -25,8 +29,8 @@ const WRITES_AT_ONCE = 200;
 
 type Event = [kind: EventKind, vehicle: string, id: string, content: object];
 
-interface Held {
-  state: VehicleState | undefined;
+interface LoadedVehicle {
+  state: Checkpoint | undefined;
   /** Of its checkpoint, which is replaced only if no one else has written it since. */
   revision: number;
   hasChanged: boolean;
@@ -35,20 +39,20 @@ interface Held {
 /** Handles one partition's batches in order, from its last checkpoint, until it is stopped or anything fails. */
 export class Partition {
   readonly finished: Promise<void>;
-  private readonly vehicles = new Map<string, Held>();
+  private readonly vehicles = new Map<string, LoadedVehicle>();
   private readonly sightings = new Map<string, Sighting>();
   private readonly waiting: JsMsg[] = [];
   private position = 0;
   private savedPosition = 0;
   private messages: ConsumerMessages | undefined;
   private isStopping = false;
-  /** Batches and checkpoints take turns. After one has failed, no other is begun. */
-  private turn: Promise<void> = Promise.resolve();
+  private readonly queue = pLimit(1);
+  private failure: unknown;
 
   constructor(
     private readonly number: number,
     private readonly store: Store,
-    private readonly models: Models,
+    private readonly settings: FleetSettings,
   ) {
     this.finished = this.run();
   }
@@ -86,7 +90,7 @@ export class Partition {
     try {
       for await (const message of messages) {
         if (this.waiting.push(message) === 1) this.inTurn(() => this.handleWaiting()).catch(() => messages.stop());
-        if (this.waiting.length >= MOST_WAITING) await this.turn;
+        if (this.waiting.length >= MOST_WAITING) await this.inTurn(async () => {});
       }
       await this.inTurn(() => this.checkpoint());
       this.broadcast();
@@ -96,9 +100,15 @@ export class Partition {
     }
   }
 
+  /** Batches and checkpoints take turns. After one has failed, no other is begun. */
   private inTurn(work: () => Promise<void>): Promise<void> {
-    this.turn = this.turn.then(work);
-    return this.turn;
+    return this.queue(async () => {
+      if (!this.failure)
+        await work().catch((error) => {
+          this.failure = error;
+        });
+      if (this.failure) throw this.failure;
+    });
   }
 
   /** Messages are taken in groups, so that the round trips for their vehicles' checkpoints overlap. */
@@ -120,20 +130,20 @@ export class Partition {
 
   private handle(message: JsMsg, vehicle: string): Event[] {
     const { streamSequence: sequence, timestampNanos } = message.info;
-    const held = this.vehicles.get(vehicle);
-    if (!held) return [this.rejection("_", sequence, `${message.subject} is no vehicle's subject`)];
-    if (sequence <= (held.state?.handled ?? 0)) return [];
+    const loaded = this.vehicles.get(vehicle);
+    if (!loaded) return [this.rejection("_", sequence, `${message.subject} is no vehicle's subject`)];
+    if (sequence <= (loaded.state?.handled ?? 0)) return [];
     const batch = parseBatch(message.string());
     if (typeof batch === "string") return [this.rejection(vehicle, sequence, batch)];
 
     const delivery = { vehicle, batch, sequence, heardAt: Math.round(timestampNanos / 1e6) };
-    const { state, alerts, ended } = advance(held.state, delivery, this.models.of(vehicle));
-    held.state = state;
-    held.hasChanged = true;
+    const { state, alerts, ended } = advance(loaded.state, delivery, this.settings.of(vehicle));
+    loaded.state = state;
+    loaded.hasChanged = true;
     this.sightings.set(vehicle, state.sighting);
     return [
       ...alerts.map((alert): Event => ["alerts", vehicle, `${alertId(alert)} ${alert.clearedAt === null}`, alert]),
-      ...ended.map((place): Event => ["ended", vehicle, place.trip, place]),
+      ...ended.map((recording): Event => ["ended", vehicle, recording.trip, recording]),
     ];
   }
 
@@ -144,8 +154,18 @@ export class Partition {
 
   private async load(vehicle: string): Promise<void> {
     const entry = await this.store.states.get(vehicleKey(vehicle));
-    const state = entry?.operation === "PUT" ? entry.json<VehicleState>() : undefined;
+    const state = entry?.operation === "PUT" ? (parseCheckpoint(entry) ?? (await this.rebuild(vehicle))) : undefined;
     this.vehicles.set(vehicle, { state, revision: entry?.revision ?? 0, hasChanged: false });
+  }
+
+  /** A checkpoint that is broken is worked out again from the batches that led to it. */
+  private async rebuild(vehicle: string): Promise<Checkpoint | undefined> {
+    let state: Checkpoint | undefined;
+    for await (const [batch, sequence] of storedBatches(this.store, vehicle)) {
+      if (sequence > this.position) break;
+      state = advance(state, { vehicle, batch, sequence, heardAt: 0 }, this.settings.of(vehicle)).state;
+    }
+    return state;
   }
 
   /** The position is written last, so that it is never ahead of a vehicle. Vehicles that have been quiet are let go. */
@@ -153,9 +173,11 @@ export class Partition {
     const { states } = this.store;
     for (const [vehicle, { hasChanged }] of this.vehicles) if (!hasChanged) this.vehicles.delete(vehicle);
     const changed = [...this.vehicles];
-    const save = async ([vehicle, held]: [string, Held]) => {
-      held.revision = await states.put(vehicleKey(vehicle), JSON.stringify(held.state), { previousSeq: held.revision });
-      held.hasChanged = false;
+    const save = async ([vehicle, loaded]: [string, LoadedVehicle]) => {
+      loaded.revision = await states.put(vehicleKey(vehicle), JSON.stringify(loaded.state), {
+        previousSeq: loaded.revision,
+      });
+      loaded.hasChanged = false;
     };
     while (changed.length > 0) await Promise.all(changed.splice(0, WRITES_AT_ONCE).map(save));
     if (this.position > this.savedPosition) await states.put(partitionKey(this.number), `${this.position}`);

@@ -1,8 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ConsumerMessages } from "@nats-io/jetstream";
-import { Models } from "../models.js";
+import type { Remark } from "../../drive/log.js";
 import { BROADCASTS, PARTITIONS, partitionKey, partitionOf } from "../names.js";
+import { FleetSettings } from "../settings.js";
 import { listen, type Store } from "../store.js";
 import { Partition } from "./partition.js";
 import { startRating } from "./rater.js";
@@ -25,15 +26,15 @@ export class Worker {
   private readonly id = randomUUID();
   private readonly heardAt = new Map<string, number>();
   private readonly leases = new Map<number, Lease>();
-  private readonly models: Models;
+  private readonly settings: FleetSettings;
   private rating: ConsumerMessages | undefined;
-  private lastComplaint = "";
+  private lastFault = "";
 
   constructor(
     private readonly store: Store,
-    private readonly remark: (text: string) => void,
+    private readonly remark: Remark,
   ) {
-    this.models = new Models(store, remark);
+    this.settings = new FleetSettings(store, remark);
   }
 
   async run(stop: AbortSignal): Promise<void> {
@@ -46,7 +47,7 @@ export class Worker {
     while (!stop.aborted) {
       if (connection.isClosed()) throw (await connection.closed()) ?? new Error("the broker has closed the connection");
       connection.publish(BROADCASTS.workers, this.id);
-      await this.tick().catch((error) => this.complain(error));
+      await this.tick().catch((error) => this.reportFault(error));
       if (served !== this.leases.size) this.remark(`Serving ${this.leases.size} of ${PARTITIONS.length} partitions`);
       served = this.leases.size;
       await sleep(TICK_MILLISECONDS, undefined, { signal: stop }).catch(() => {});
@@ -58,8 +59,8 @@ export class Worker {
 
   private async tick(): Promise<void> {
     await Promise.all([...this.leases].map(([number, lease]) => this.renew(number, lease)));
-    await this.models.refresh();
-    this.rating ??= await startRating(this.store, this.models, this.remark);
+    await this.settings.refresh();
+    this.rating ??= await startRating(this.store, this.settings, this.remark);
     for (const [id, at] of this.heardAt) if (performance.now() - at > PRESENCE_MILLISECONDS) this.heardAt.delete(id);
     const share = Math.ceil(PARTITIONS.length / new Set([this.id, ...this.heardAt.keys()]).size);
     for (const { partition } of [...this.leases.values()].slice(share)) partition.stop();
@@ -70,7 +71,7 @@ export class Worker {
     try {
       lease.revision = await this.store.leases.update(partitionKey(number), this.id, lease.revision);
     } catch (error) {
-      this.complain(error as Error);
+      this.reportFault(error as Error);
       lease.partition.stop();
     }
   }
@@ -82,9 +83,9 @@ export class Worker {
     if (present?.operation === "PUT") return;
     const revision = await leases.put(key, this.id, { previousSeq: present?.revision ?? 0 }).catch(() => undefined);
     if (revision === undefined) return;
-    const partition = new Partition(number, this.store, this.models);
+    const partition = new Partition(number, this.store, this.settings);
     const release = async () => {
-      await partition.finished.catch((error) => this.complain(error));
+      await partition.finished.catch((error) => this.reportFault(error));
       this.leases.delete(number);
       // If this fails, the lease expires.
       await leases.delete(key, { previousSeq: lease.revision }).catch(() => {});
@@ -93,8 +94,8 @@ export class Worker {
     this.leases.set(number, lease);
   }
 
-  private complain({ message }: Error): void {
-    if (message !== this.lastComplaint) this.remark(`NATS: ${message}; trying again`);
-    this.lastComplaint = message;
+  private reportFault({ message }: Error): void {
+    if (message !== this.lastFault) this.remark(`NATS: ${message}; trying again`);
+    this.lastFault = message;
   }
 }

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { FormatError } from "./format.js";
+import { FormatError } from "../format-error.js";
 
 export const SEPARATORS = [",", ";", "\t", "|"];
 export const UNCLOSED_QUOTE = "a quote is never closed";
@@ -8,27 +8,11 @@ const MOST_COLUMNS = 5000;
 const ENDS_CLOSED = /[^",;\t|]"[,;\t|]?$/;
 
 const PARSERS = new Map(SEPARATORS.map((delimiter) => [delimiter, new Papa.Parser({ delimiter, newline: "\n" })]));
-const parseQuoted = (line: string, separator: string) => PARSERS.get(separator)?.parse(line, 0, false);
+const parseLine = (line: string, separator: string) => PARSERS.get(separator)?.parse(line, 0, false);
 
 export function splitCells(line: string, separator: string): string[] {
   if (separator === " ") return line.trim().split(/\s+/);
-  if (!line.includes('"')) return line.split(separator);
-  return splitNeedlesslyQuoted(line, separator) ?? parseQuoted(line, separator).data[0] ?? [];
-}
-
-/** Some apps quote every cell, though none needs it. Undefined for any other line. */
-function splitNeedlesslyQuoted(line: string, separator: string): string[] | undefined {
-  const cells: string[] = [];
-  for (let open = 0; open < line.length; ) {
-    const close = line[open] === '"' ? line.indexOf('"', open + 1) : -1;
-    if (close < 0) return undefined;
-    cells.push(line.slice(open + 1, close));
-    if (close + 1 === line.length) return cells;
-    if (line[close + 1] !== separator) return undefined;
-    open = close + 2;
-  }
-  cells.push("");
-  return cells;
+  return parseLine(line, separator).data[0] ?? [""];
 }
 
 /** For the lines from which a layout is told, on which much work is spent for each cell. */
@@ -47,7 +31,7 @@ export function hasOddQuotes(line: string): boolean {
 /** Whether a line ends inside a quoted cell. An inch mark in a plain cell opens none. */
 export function leavesQuoteOpen(line: string, separator: string): boolean {
   if (ENDS_CLOSED.test(line.slice(-3))) return false;
-  const errors: Papa.ParseError[] = hasOddQuotes(line) ? (parseQuoted(line, separator)?.errors ?? []) : [];
+  const errors: Papa.ParseError[] = hasOddQuotes(line) ? (parseLine(line, separator)?.errors ?? []) : [];
   return errors.some(({ code }) => code === "MissingQuotes");
 }
 

@@ -1,30 +1,13 @@
-import { InputError } from "../../drive/input-error.js";
+import type { LogFacts } from "../../drive/log.js";
 import type { Sample } from "../../drive/sample.js";
-import type { TripFacts } from "../../drive/trip.js";
 import type { Chooser } from "../lexicon/chooser.js";
 import type { LineSink } from "../lines.js";
 import type { Dbc } from "./can/dbc.js";
 
-/** A fault that stops the reading. The parser adds the file's name, and the present line unless `line` names another. */
-export class FormatError extends Error {
-  constructor(
-    message: string,
-    readonly line?: number,
-  ) {
-    super(message);
-  }
-
-  /** A `line` of 0 is left unsaid. */
-  placedIn(source: string, presentLine: number): InputError {
-    const line = this.line ?? presentLine;
-    return new InputError(`${source}${line > 0 ? `:${line}` : ""}: ${this.message}`);
-  }
-}
-
 /** What a reader works with, and where it puts what it finds. */
 export interface Context {
   readonly chooser: Chooser;
-  readonly facts: TripFacts;
+  readonly facts: LogFacts;
   readonly dbc: Dbc | undefined;
   /** The CAN bus to listen to, if the user named one. */
   readonly bus: string | undefined;

@@ -1,5 +1,7 @@
-import { CHANNELS, COLUMNS, type Sample, sampleOf } from "../../drive/sample.js";
-import { FACT_NAMES } from "../../drive/trip.js";
+import { CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
+import { FACT_COLUMNS } from "../../drive/log.js";
+import type { Sample } from "../../drive/sample.js";
+import { sampleOf } from "../../drive/sample.js";
 import { names } from "../lexicon/mapping.js";
 import { recognise } from "../lexicon/recognise.js";
 import { mapFlag, quote } from "../quote.js";
@@ -36,10 +38,10 @@ function numberIn(value: unknown): number | undefined {
 /** The sample in a message with the native log's names as keys, or the reason why there is none. */
 export function sampleFromMessage(message: unknown): Sample | string {
   if (typeof message !== "object" || message === null || Array.isArray(message)) return "not a JSON object";
-  const readings = CHANNELS.map((channel) => numberIn((message as Fields)[COLUMNS[channel]]));
+  const readings = CHANNEL_NAMES.map((channel) => numberIn((message as Fields)[CHANNELS[channel].column]));
   const bad = readings.findIndex((reading) => reading === undefined || Math.abs(reading) === Infinity);
-  if (bad >= 0) return `${COLUMNS[CHANNELS[bad]]} is not a number`;
-  return Number.isNaN(readings[0]) ? `no ${COLUMNS.time}` : sampleOf(Float64Array.from(readings as number[]));
+  if (bad >= 0) return `${CHANNELS[CHANNEL_NAMES[bad]].column} is not a number`;
+  return Number.isNaN(readings[0]) ? `no ${CHANNELS.time.column}` : sampleOf(Float64Array.from(readings as number[]));
 }
 
 /** An object a line: either all of a moment's readings by their names, or one reading as OpenXC writes it. */
@@ -61,7 +63,7 @@ export const jsonLinesFormat: Format = (head, context, isWhole) => {
   if (!isWhole && !(key && (isUnitPlain(stamps[0] ?? "", unit) || new Set(stamps).size >= ROWS_FOR_UNIT)))
     return undefined;
 
-  const clock = key ?? COLUMNS.time;
+  const clock = key ?? CHANNELS.time.column;
   const reader = new JsonReader(
     isOpenXc ? "openxc" : "jsonl",
     clock,
@@ -115,13 +117,14 @@ class JsonReader implements LineReader {
       const candidate = chooser.consider({ name, unit }, name);
       return candidate ? [{ candidate, value: numberIn(named[name]) }] : [];
     });
-    const bad = found.find(({ value }) => value === undefined);
+    const bad = found.find(({ candidate, value }) => value === undefined && !candidate.isPosition);
     if (bad) return `${quote(bad.candidate.source.name)} is not a number`;
 
-    const used = found.filter(({ candidate, value }) => chooser.offer(candidate, value as number));
+    const used = found.filter(({ candidate, value }) => chooser.offer(candidate, value ?? Number.NaN));
     if (!isReading || used.length > 0 || this.rows === 0) this.context.sample(chooser.take(time));
     if (this.rows++ === 0)
-      for (const fact of FACT_NAMES) if (typeof fields[fact] === "string") this.context.facts[fact] = fields[fact];
+      for (const [fact, key] of FACT_COLUMNS)
+        if (typeof fields[key] === "string") this.context.facts[fact] = fields[key];
     this.lastTime = time;
     return undefined;
   }

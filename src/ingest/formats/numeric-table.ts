@@ -1,8 +1,9 @@
 import type { Points } from "../../cluster/points.js";
+import { FormatError } from "../format-error.js";
 import { LineSplitter, ODD } from "../lines.js";
 import { quote, quoteSome } from "../quote.js";
+import type { Bytes } from "../read-log.js";
 import { filledWidth, isComment, leavesQuoteOpen, SEPARATORS, splitCells, splitHead, UNCLOSED_QUOTE } from "./cells.js";
-import { FormatError } from "./format.js";
 import { parseCell } from "./number.js";
 import { PlainRow } from "./plain-row.js";
 
@@ -24,7 +25,7 @@ const hasNumber = (cells: readonly string[]) => cells.some((cell) => Number.isFi
 
 /** Any table of numbers under a header. Unlike a log it may have no gaps, as every row must get its label. */
 export async function readNumericTable(
-  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  chunks: Bytes,
   source: string,
   wanted?: readonly string[],
 ): Promise<NumericTable> {

@@ -1,8 +1,9 @@
-import type { TripFacts } from "../../drive/trip.js";
+import type { LogFacts } from "../../drive/log.js";
+import { FormatError } from "../format-error.js";
 import { factorOf } from "../lexicon/units.js";
 import { mapFlag, quote } from "../quote.js";
 import { possibleDays } from "./dates.js";
-import { type Context, FormatError } from "./format.js";
+import type { Context } from "./format.js";
 import { parseCell } from "./number.js";
 
 const [HOUR, DAY] = [3600, 86_400];
@@ -47,7 +48,7 @@ export class Timekeeper {
   private daysPassed = 0;
   private wrapped = 0;
   private last = 0;
-  private readonly facts: TripFacts;
+  private readonly facts: LogFacts;
 
   /** `cells` are the first few, from which a unit that is not stated is told. */
   constructor(name: string, stated: string | undefined, cells: readonly string[], context: Context) {

@@ -1,5 +1,6 @@
+import { FormatError } from "../format-error.js";
 import { splitUnit } from "../lexicon/recognise.js";
-import { type Format, FormatError } from "./format.js";
+import type { Format } from "./format.js";
 import { parseCell } from "./number.js";
 import { type Column, layoutOf } from "./table/layout.js";
 import { TableReader } from "./table/reader.js";
@@ -7,6 +8,14 @@ import { TableReader } from "./table/reader.js";
 /** The logger's own channels. Their units stand in [header], and [channel units] lists only those of the others. */
 const STANDARD =
   /^(sats|time|lat|long|velocity|heading|height|vert-vel|longacc|latacc|glonass_sats|gps_sats|imu_kalman.*|solution_type|velocity_quality|event-\d|avi.*|_.*)$/i;
+
+/** Racelogic's manuals fix these, and its files do not state them. */
+const POSITION_UNITS = new Map([
+  ["lat", "arcmin"],
+  ["latitude", "arcmin"],
+  ["long", "arcmin-west"],
+  ["longitude", "arcmin-west"],
+]);
 
 export const isVbo = (head: readonly string[]) => head.some((line) => /^\[(header|column names)\]/i.test(line));
 
@@ -24,7 +33,10 @@ export const vboFormat: Format = (head, context, isWhole) => {
   const columns = names.map((name, column): Column => {
     // Where the two lists differ in length, it is their ends that line up.
     const listedUnit = own.includes(column) ? units[units.length - own.length + own.indexOf(column)] : undefined;
-    const unit = listedUnit || splitUnit({ name: (described[column] ?? "").replace(/ g$/, " (g)") }).unit;
+    const unit =
+      POSITION_UNITS.get(name.toLowerCase()) ||
+      listedUnit ||
+      splitUnit({ name: (described[column] ?? "").replace(/ g$/, " (g)") }).unit;
     // A name with a leading underscore is the unfiltered copy of another.
     return {
       name,

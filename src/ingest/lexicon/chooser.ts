@@ -1,5 +1,9 @@
-import { CHANNELS, type Channel, type Sample, sampleOf } from "../../drive/sample.js";
-import { FormatError } from "../formats/format.js";
+import type { Channel, Unit } from "../../drive/channels.js";
+import { CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
+import type { Remark } from "../../drive/log.js";
+import type { Sample } from "../../drive/sample.js";
+import { sampleOf } from "../../drive/sample.js";
+import { FormatError } from "../format-error.js";
 import { mapFlag, quote, quoteSome } from "../quote.js";
 import { type Mapping, names } from "./mapping.js";
 import { type Recognition, recognise, type Source, splitUnit, wordsOf } from "./recognise.js";
@@ -8,6 +12,8 @@ import { factorOf, unitsOf } from "./units.js";
 /** A source that could serve a channel, and what it has read so far, in the channel's native unit. */
 export class Candidate {
   readonly slot: number;
+  /** A position rides on the other channels' rows: it makes none, and a bad one costs none. */
+  readonly isPosition: boolean;
   /** Apps log a PID that the car lacks as 0 throughout, so a source must show life to beat one that has. */
   alive = false;
   samples = 0;
@@ -20,15 +26,16 @@ export class Candidate {
     readonly factor: number,
     readonly mapped: boolean,
   ) {
-    this.slot = CHANNELS.indexOf(recognition.channel);
+    this.slot = CHANNEL_NAMES.indexOf(recognition.channel);
+    this.isPosition = CHANNELS[recognition.channel].isPosition === true;
   }
 }
 
-/** These mean the same everywhere, or nearly. Any other channel is left out unless its unit is known. */
-const PLAIN_WITHOUT_UNIT = new Set<Channel>(["time", "speed", "throttle", "steering", "heading", "rpm"]);
+/** A channel in one of these is in it everywhere, or nearly. Any other is left out unless its unit is stated. */
+const UNSPOKEN_UNITS = new Set<Unit>(["km/h", "%", "°", "rpm"]);
 /** A parked car's GPS wanders, so a speed shows life only from this many km/h. */
 const MOVING = 10;
-const SPEED_SLOT = CHANNELS.indexOf("speed");
+const SPEED_SLOT = CHANNEL_NAMES.indexOf("speed");
 const MOST_SOURCES = 20_000;
 
 /**
@@ -41,13 +48,13 @@ export class Chooser {
   private readonly doubts: { source: Source; channel: Channel; why: string }[] = [];
   readonly candidates: Candidate[] = [];
   /** By slot. */
-  readonly chosen: (Candidate | undefined)[] = CHANNELS.map(() => undefined);
-  private readonly readings = new Float64Array(CHANNELS.length).fill(Number.NaN);
+  readonly chosen: (Candidate | undefined)[] = CHANNEL_NAMES.map(() => undefined);
+  private readonly readings = new Float64Array(CHANNEL_NAMES.length).fill(Number.NaN);
   private saidKmh = false;
 
   constructor(
     readonly mappings: readonly Mapping[],
-    private readonly remark: (text: string) => void,
+    private readonly remark: Remark,
   ) {}
 
   /** Undefined for a source that serves no channel. `id` tells apart two that are described alike. */
@@ -57,17 +64,18 @@ export class Chooser {
   ): Candidate | undefined {
     if (this.known.has(id)) return this.known.get(id);
     if (this.known.size >= MOST_SOURCES) throw new FormatError(`it names more than ${MOST_SOURCES} different signals`);
-    const candidate = this.judge(source);
+    const candidate = this.fromName(source);
     this.known.set(id, candidate);
     this.seen.push(source);
     if (candidate) this.candidates.push(candidate);
     return candidate;
   }
 
-  /** Takes one reading, as logged. Tells whether it went into the next sample. */
+  /** Takes one reading, as logged. Tells whether it calls for a sample. */
   offer(candidate: Candidate, logged: number): boolean {
     if (Number.isNaN(logged)) return false;
     const value = logged * candidate.factor;
+    if (candidate.isPosition && !this.isInDegrees(candidate, value)) return false;
     candidate.samples++;
     if (value < candidate.min) candidate.min = value;
     if (value > candidate.max) candidate.max = value;
@@ -75,7 +83,7 @@ export class Chooser {
       candidate.alive = candidate.slot === SPEED_SLOT ? value >= MOVING && value < 250 : value !== 0;
     if (this.chosen[candidate.slot] !== candidate && !this.takesOver(candidate)) return false;
     this.readings[candidate.slot] = value;
-    return true;
+    return !candidate.isPosition;
   }
 
   /** Lets go of any chosen source that is not among these, as when a new header has dropped its column. */
@@ -127,7 +135,7 @@ export class Chooser {
     );
   }
 
-  /** Notes that a source holds text where numbers should be. */
+  /** Notes that a source holds what its channel cannot. */
   distrust({ source, recognition }: Candidate, cell: string): void {
     if (this.doubts.some((doubt) => doubt.source === source)) return;
     this.doubts.push({ source, channel: recognition.channel, why: `it holds ${quote(cell)}` });
@@ -135,7 +143,7 @@ export class Chooser {
 
   /** What was left out of channels that nothing else serves. */
   remarksOnDoubts(): string[] {
-    const unserved = CHANNELS.filter((channel, slot) => channel !== "time" && !this.chosen[slot]);
+    const unserved = CHANNEL_NAMES.filter((channel, slot) => channel !== "time" && !this.chosen[slot]);
     return unserved.flatMap((channel) => {
       const doubt = this.doubts.find((own) => own.channel === channel);
       if (!doubt) return [];
@@ -145,9 +153,9 @@ export class Chooser {
     });
   }
 
-  private judge(source: Source): Candidate | undefined {
+  private fromName(source: Source): Candidate | undefined {
     const mapping = this.mappings.find((own) => own.channel !== "time" && names(own, source));
-    if (mapping) return this.obey(mapping, source);
+    if (mapping) return this.fromMapping(mapping, source);
     const recognition = recognise(source);
     if (
       !recognition ||
@@ -157,7 +165,8 @@ export class Chooser {
       return undefined;
 
     const { channel, meaning, unit } = recognition;
-    const factor = unit === undefined ? (PLAIN_WITHOUT_UNIT.has(channel) ? 1 : undefined) : factorOf(channel, unit);
+    const factor =
+      unit === undefined ? (UNSPOKEN_UNITS.has(CHANNELS[channel].unit) ? 1 : undefined) : factorOf(channel, unit);
     // An unusual name will do for the speed if its unit is a speed's.
     const isNamed = meaning !== undefined || (channel === "speed" && unit !== undefined);
     if (isNamed && factor !== undefined) return new Candidate(source, recognition, factor, false);
@@ -170,7 +179,7 @@ export class Chooser {
     return undefined;
   }
 
-  private obey({ channel, unit: given }: Mapping, source: Source): Candidate {
+  private fromMapping({ channel, unit: given }: Mapping, source: Source): Candidate {
     const unit = given ?? splitUnit(source).unit;
     const factor = unit === undefined ? 1 : factorOf(channel, unit);
     if (factor !== undefined)
@@ -178,6 +187,14 @@ export class Chooser {
     throw new FormatError(
       `${quote(source.name)} is in ${quote(unit ?? "")}, which is no unit of ${channel}. Give one, as in ${mapFlag(channel, source.name, unitsOf(channel)[0])}`,
     );
+  }
+
+  /** Some loggers write positions in minutes, or as whole numbers, and do not say so. */
+  private isInDegrees(candidate: Candidate, value: number): boolean {
+    const [low, high] = CHANNELS[candidate.recognition.channel].range;
+    if (value >= low && value <= high) return true;
+    this.distrust(candidate, `${value}`);
+    return false;
   }
 
   private takesOver(candidate: Candidate): boolean {

@@ -1,5 +1,6 @@
+import type { Channel } from "../../drive/channels.js";
+import { CHANNEL_NAMES } from "../../drive/channels.js";
 import { InputError } from "../../drive/input-error.js";
-import { CHANNELS, type Channel } from "../../drive/sample.js";
 import { quote } from "../quote.js";
 import { type Source, splitUnit } from "./recognise.js";
 import { factorOf, isUnit, unitsOf } from "./units.js";
@@ -14,9 +15,9 @@ export interface Mapping {
 /** Reads `channel=source[:unit]`. */
 export function parseMapping(text: string): Mapping {
   const [, name = "", rest = ""] = text.match(/^([^=]*)=(.+)$/s) ?? [];
-  const channel = CHANNELS.find((known) => known === name.trim().toLowerCase());
+  const channel = CHANNEL_NAMES.find((known) => known === name.trim().toLowerCase());
   if (!channel)
-    throw new InputError(`--map ${quote(text)}: write channel=source[:unit], with one of ${CHANNELS.join(", ")}`);
+    throw new InputError(`--map ${quote(text)}: write channel=source[:unit], with one of ${CHANNEL_NAMES.join(", ")}`);
   const [, source, unit] = rest.match(/^(.+):([^:\s]+)$/s) ?? [];
   if (unit === undefined) return { channel, source: rest };
   if (factorOf(channel, unit) !== undefined) return { channel, source, unit };

@@ -1,4 +1,4 @@
-import type { Channel } from "../../drive/sample.js";
+import type { Channel } from "../../drive/channels.js";
 
 /** One way to name a channel. Of several sources for a channel, the one whose meaning is listed first wins. */
 export interface Meaning {
@@ -111,6 +111,8 @@ export const MEANINGS: readonly Meaning[] = [
     "the air flow",
     "maf(air(flow)?)?(rate)?|(mass)?airflow(rate)?(frommassflow)?|luftmassen?(strom|durchsatz)?|d.bit(massique)?d?air|(flujo|caudal)(masa)?aire|portataaria|przep.ywpowietrza|(массовыи)?расходвоздуха",
   ),
+  meaning("latitude", "the latitude", "(location|position)?(latitude?|lat)|breitengrad|latitudine|широта"),
+  meaning("longitude", "the longitude", "(location|position)?(longitude?|lon|long|lng)|l.ngengrad|longitudine|долгота"),
 ];
 
 /** Words that say nothing of what is measured. */

@@ -1,4 +1,4 @@
-import type { Channel } from "../../drive/sample.js";
+import type { Channel } from "../../drive/channels.js";
 import {
   CAR_SPEED,
   DECOYS,

@@ -1,57 +1,56 @@
-import type { Channel } from "../../drive/sample.js";
+import type { Channel, Unit } from "../../drive/channels.js";
+import { CHANNELS } from "../../drive/channels.js";
 import { KMH_PER_MPS, RADIANS_PER_DEGREE, SPEED_UNITS } from "../../drive/units.js";
 
 /** A unit's spellings, and its size in the native log's unit. */
-type Unit = readonly [spellings: string, factor: number];
+type Spellings = readonly [spellings: string, factor: number];
 
 const RADIAN = 1 / RADIANS_PER_DEGREE;
 const US_GALLON = 3.785411784;
-const ANGLE: Unit[] = [
-  ["deg ° degree degrees grad degres gradi grados graus град", 1],
-  ["rad radian radians", RADIAN],
-];
-const ACCELERATION: Unit[] = [
-  ["m/s2 m/s^2 m/s/s m/ss mps2 ms2 m/sec2 m/sec^2", 1],
-  ["g gs", 9.80665],
-  ["ft/s2 ft/s^2 ft/s/s", 0.3048],
-];
 
-/** The first spelling of a channel's first unit is the native one. */
-const UNITS: Record<Channel, Unit[]> = {
-  time: [
+/** For each unit of the channel table, what a log may use in its place. Messages give the first spelling of each. */
+const UNITS: Record<Unit, Spellings[]> = {
+  s: [
     ["s sec secs second seconds sek sekunden с сек unixtime", 1],
     ["ms msec millis millisecond milliseconds мс", 1e-3],
     ["us μs usec micros microseconds", 1e-6],
     ["ns nanos nanoseconds", 1e-9],
     ["min minutes", 60],
   ],
-  speed: [
+  "km/h": [
     ["km/h kmh kph kmph km/hr kmhr km/u km/t km/ч км/ч км/год km/sa", 1],
     ["mph mi/h mi/hr miles/h miles/hour миль/ч", SPEED_UNITS.mph],
     ["m/s mps ms m/sec meters/second metres/second м/с", KMH_PER_MPS],
     ["knots kn kt kts", 1.852],
     ["ft/s", 1.09728],
   ],
-  throttle: [
+  "%": [
     ["% pct percent perc percentage prozent", 1],
     ["fraction ratio", 100],
   ],
-  steering: ANGLE,
-  lateral: ACCELERATION,
-  longitudinal: ACCELERATION,
-  yaw: [
+  "°": [
+    ["deg ° degree degrees grad degres gradi grados graus град", 1],
+    ["rad radian radians", RADIAN],
+    ["arcmin", 1 / 60],
+    ["arcmin-west", -1 / 60],
+  ],
+  "m/s²": [
+    ["m/s2 m/s^2 m/s/s m/ss mps2 ms2 m/sec2 m/sec^2", 1],
+    ["g gs", 9.80665],
+    ["ft/s2 ft/s^2 ft/s/s", 0.3048],
+  ],
+  "°/s": [
     ["deg/s °/s dps deg/sec °/sec degs degps degrees/s degrees/second grad/s grad/sec grad/sek deg/sek", 1],
     ["rad/s rps rads radps rad/sec", RADIAN],
   ],
-  heading: ANGLE,
   rpm: [["rpm /min 1/min min-1 u/min upm umin tr/min obr/min giri/min об/мин", 1]],
-  fuel: [
+  "L/h": [
     ["l/h lph l/hr л/ч", 1],
     ["gal/h gal/hr gph", US_GALLON],
     ["cc/min ml/min", 0.06],
     ["ml/s", 3.6],
   ],
-  airflow: [
+  "g/s": [
     ["g/s gps g/sec gm/s г/с г/сек", 1],
     ["kg/h kg/hr кг/ч", 1 / 3.6],
     ["lb/min lbs/min", 453.59237 / 60],
@@ -71,17 +70,17 @@ function simplify(text: string): string {
 }
 
 const FACTORS = Object.fromEntries(
-  Object.entries(UNITS).map(([channel, units]) => [
-    channel,
+  Object.entries(UNITS).map(([native, units]) => [
+    native,
     new Map(
       units.flatMap(([spellings, factor]) => spellings.split(" ").map((spelling) => [spelling, factor] as const)),
     ),
   ]),
-) as Record<Channel, Map<string, number>>;
+) as Record<Unit, Map<string, number>>;
 
 /** What to multiply a reading by; undefined if the channel cannot be in that unit. */
 export function factorOf(channel: Channel, unit: string): number | undefined {
-  return FACTORS[channel].get(simplify(unit));
+  return FACTORS[CHANNELS[channel].unit].get(simplify(unit));
 }
 
 export function isUnit(text: string): boolean {
@@ -90,5 +89,5 @@ export function isUnit(text: string): boolean {
 }
 
 export function unitsOf(channel: Channel): string[] {
-  return UNITS[channel].map(([spellings]) => spellings.split(" ")[0]);
+  return UNITS[CHANNELS[channel].unit].map(([spellings]) => spellings.split(" ")[0]);
 }

@@ -1,14 +1,28 @@
-import { catchError, type MonoTypeOperatorFunction, Observable, retry, tap, timer } from "rxjs";
-import type { Sample } from "../../drive/sample.js";
-import { sampleFromMessage } from "../formats/json-lines.js";
+import {
+  catchError,
+  firstValueFrom,
+  fromEvent,
+  type MonoTypeOperatorFunction,
+  Observable,
+  retry,
+  takeUntil,
+  tap,
+  timer,
+} from "rxjs";
+import type { Remark } from "../../drive/log.js";
 
-export type Remark = (text: string) => void;
+/** All that a link's protocol needs of a serial port, a TCP socket or a Bluetooth connection. */
+export interface BytePort {
+  /** It ends, or fails, when the link is lost. */
+  received: Observable<Uint8Array>;
+  send(bytes: Uint8Array): void;
+}
 
 const FIRST_PAUSE_MILLISECONDS = 250;
 const LONGEST_PAUSE_MILLISECONDS = 4000;
 
 /** Retries a link that drops, stalls or is not there yet, for ever and with back-off. Each outage is told once. */
-export function persistently<Value>(name: string, remark: Remark): MonoTypeOperatorFunction<Value> {
+export function retryForever<Value>(name: string, remark: Remark): MonoTypeOperatorFunction<Value> {
   let lastFault: string | undefined;
   return (link) =>
     link.pipe(
@@ -16,7 +30,7 @@ export function persistently<Value>(name: string, remark: Remark): MonoTypeOpera
         if (lastFault !== undefined) remark(`${name}: data is coming again`);
         lastFault = undefined;
       }),
-      catchError((error: NodeJS.ErrnoException) => {
+      catchError((error: Error & { code?: string }) => {
         const fault = error.message || `${error.code}`;
         if (fault !== lastFault) remark(`${name}: ${fault}; trying again`);
         lastFault = fault;
@@ -44,40 +58,8 @@ export function fromTask<Value>(
   });
 }
 
-const LARGEST_MESSAGE = 2 ** 20;
-
-/** Takes samples out of messages from a broker or a socket. A malformed one is counted and skipped. */
-export class Mailbox {
-  private skipped = 0;
-
-  constructor(
-    private readonly name: string,
-    private readonly remark: Remark,
-  ) {}
-
-  /** A message is one sample or a list of them, as an object or as JSON text. */
-  open(message: unknown): Sample[] {
-    const content = this.decode(message);
-    const results = (Array.isArray(content) ? content : [content]).map(sampleFromMessage);
-    for (const result of results) {
-      if (typeof result === "string" && this.skipped++ === 0)
-        this.remark(`${this.name}: skipped a malformed message: ${result}`);
-    }
-    return results.filter((result) => typeof result !== "string");
-  }
-
-  close(): void {
-    if (this.skipped > 1) this.remark(`${this.name}: skipped ${this.skipped} malformed messages in all`);
-  }
-
-  private decode(message: unknown): unknown {
-    if (typeof message !== "string" && !(message instanceof Uint8Array)) return message;
-    try {
-      return message.length > LARGEST_MESSAGE
-        ? undefined
-        : JSON.parse(typeof message === "string" ? message : new TextDecoder().decode(message));
-    } catch {
-      return undefined;
-    }
-  }
+/** Waits, unless the task is aborted, which is an error. */
+export async function pause(milliseconds: number, signal: AbortSignal): Promise<void> {
+  signal.throwIfAborted();
+  await firstValueFrom(timer(milliseconds).pipe(takeUntil(fromEvent(signal, "abort"))));
 }

@@ -1,9 +1,8 @@
 import { type Remote, wrap } from "comlink";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { capitalise } from "../../ui/words.js";
 import type { Jobs } from "./worker.js";
 
-export interface Helper {
+export interface WorkerHandle {
   isBusy: boolean;
   fault: string;
   /** What the task throws becomes the fault. */
@@ -13,7 +12,7 @@ export interface Helper {
 }
 
 /** A web worker of one's own, started on first use. */
-export function useWorker(): Helper {
+export function useWorker(): WorkerHandle {
   const started = useRef<{ worker: Worker; jobs: Remote<Jobs> }>(undefined);
   const [running, setRunning] = useState(0);
   const [fault, setFault] = useState("");
@@ -25,12 +24,12 @@ export function useWorker(): Helper {
   };
   useEffect(() => cancel, []);
 
-  const run: Helper["run"] = async (task) => {
+  const run: WorkerHandle["run"] = async (task) => {
     if (!started.current) {
       const worker = new Worker("worker.js", { type: "module" });
       worker.onerror = () => {
         cancel();
-        setFault("the worker could not run. Is modewatch lab still running?");
+        setFault("The worker could not run. Is modewatch lab still running?");
       };
       started.current = { worker, jobs: wrap<Jobs>(worker) };
     }
@@ -42,21 +41,21 @@ export function useWorker(): Helper {
   return { isBusy: running > 0, fault, run, cancel };
 }
 
-export function Fault({ helper: { fault } }: { helper: Helper }) {
+export function Fault({ worker: { fault } }: { worker: WorkerHandle }) {
   return fault ? (
     <p class="message fault" role="alert">
-      {/^\S*\./.test(fault) ? fault : capitalise(fault)}
+      {fault}
     </p>
   ) : null;
 }
 
-export function CancelButton({ helper, onCancel }: { helper: Helper; onCancel?: () => void }) {
+export function CancelButton({ worker, onCancel }: { worker: WorkerHandle; onCancel?: () => void }) {
   const cancel = () => {
-    helper.cancel();
+    worker.cancel();
     onCancel?.();
   };
   return (
-    <button type="button" disabled={!helper.isBusy} onClick={cancel}>
+    <button type="button" disabled={!worker.isBusy} onClick={cancel}>
       Cancel
     </button>
   );

@@ -1,7 +1,8 @@
 import { countOf, type Points, rowOf } from "../../cluster/points.js";
+import { CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
 import { InputError } from "../../drive/input-error.js";
 import { csvText } from "../../drive/native-log.js";
-import { CHANNELS, COLUMNS, type Sample } from "../../drive/sample.js";
+import type { Sample } from "../../drive/sample.js";
 import { readNumericTable } from "../../ingest/formats/numeric-table.js";
 import { LogParser } from "../../ingest/log-parser.js";
 import { checkFileSize } from "../file-size.js";
@@ -39,7 +40,7 @@ async function readDrive(file: File): Promise<Sheet> {
   const parser = new LogParser(file.name);
   const samples: Sample[] = parser.push(new Uint8Array(await file.arrayBuffer())).concat(parser.end());
   // Time is the least likely axis, so it goes last.
-  const channels = [...CHANNELS.slice(1), CHANNELS[0]].filter((channel) =>
+  const channels = [...CHANNEL_NAMES.slice(1), CHANNEL_NAMES[0]].filter((channel) =>
     samples.some((sample) => sample[channel] !== undefined),
   );
   const data = new Float64Array(samples.length * channels.length);
@@ -50,7 +51,7 @@ async function readDrive(file: File): Promise<Sheet> {
       data[row * channels.length + column] = held[channel] ?? Number.NaN;
     });
   });
-  const names = channels.map((channel) => COLUMNS[channel]);
+  const names = channels.map((channel) => CHANNELS[channel].column);
   return { names, rows: { data, dimension: channels.length }, isDrive: true };
 }
 

@@ -1,5 +1,5 @@
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Status } from "../../protocol.js";
+import type { DriverStatus } from "../../../monitor/events.js";
 
 export interface Alarm {
   /** A browser makes no sound until the page has been tapped. */
@@ -12,7 +12,7 @@ const TONES = [880, 660];
 const TONE_SECONDS = 0.14;
 
 /** Sounds once as driving turns unsafe, but never while the driver brakes hard. */
-export function useAlarm({ level, kind, brakingHard }: Status, isRunning: boolean): Alarm {
+export function useAlarm({ level, kind, brakingHard }: DriverStatus, isRunning: boolean): Alarm {
   const [muted, setMuted] = useState(() => localStorage.getItem(STORAGE_KEY) === "yes");
   const [audio, setAudio] = useState<AudioContext>();
   const hasSounded = useRef(false);

@@ -1,6 +1,7 @@
 import { useEffect } from "preact/hooks";
 import { SPEED_UNITS } from "../../../drive/units.js";
-import type { Connection } from "../connection.js";
+import { NO_DATA } from "../../../monitor/events.js";
+import type { ScreenState } from "../../screen.js";
 import { LevelShape, wordFor } from "../level.js";
 import type { Alarm } from "./alarm.js";
 import "./drive.css";
@@ -15,18 +16,18 @@ const PHONE_LABELS: Record<PhoneSensor["state"], string> = {
 };
 
 interface Props {
-  connection: Connection;
+  /** Undefined until the first one has come. */
+  screen: ScreenState | undefined;
   alarm: Alarm;
   phone: PhoneSensor;
 }
 
 /** One glance. */
-export function DriveView({ connection, alarm, phone }: Props) {
-  const { status, state } = connection;
-  const { level, advice, hint, mode, unfamiliar, bendSource } = status;
-  const speed = level === "no-data" ? null : (state?.now?.speed ?? null);
+export function DriveView({ screen, alarm, phone }: Props) {
+  const { level, advice, hint, mode, unfamiliar, bendSource } = screen?.status ?? NO_DATA;
+  const speed = level === "no-data" ? null : (screen?.now?.speed ?? null);
   const offersPhone =
-    state?.isLive && (phone.state !== "off" || (speed !== null && bendSource !== "steering" && bendSource !== "yaw"));
+    screen?.isLive && (phone.state !== "off" || (speed !== null && bendSource !== "steering" && bendSource !== "yaw"));
   useWakeLock();
 
   return (
@@ -35,19 +36,19 @@ export function DriveView({ connection, alarm, phone }: Props) {
         <LevelShape level={level} />
         <div role="status">
           <p class="word">{wordFor(level)}</p>
-          <p class="advice">{level === "no-data" ? reasonForNoData(connection) : advice}</p>
+          <p class="advice">{level === "no-data" ? reasonForNoData(screen) : advice}</p>
         </div>
       </div>
       <p class="hint">{hint}</p>
       <div class="facts">
-        {state && speed !== null && (
+        {screen && speed !== null && (
           <>
             <p class="mode">
               {mode}
               <small>{bendSource ? (unfamiliar ? "Unfamiliar driving" : "") : "Bends are not watched"}</small>
             </p>
             <p class="speed">
-              {Math.round(speed / SPEED_UNITS[state.units])} <small>{state.units}</small>
+              {Math.round(speed / SPEED_UNITS[screen.settings.units])} <small>{screen.settings.units}</small>
             </p>
           </>
         )}
@@ -71,10 +72,10 @@ export function DriveView({ connection, alarm, phone }: Props) {
   );
 }
 
-function reasonForNoData({ isConnected, state }: Connection): string {
-  if (state?.ended) return "The drive has ended";
-  if (!isConnected) return "No connection";
-  return state?.source ? "Waiting for the car" : "No drive is open";
+function reasonForNoData(screen: ScreenState | undefined): string {
+  if (screen?.ended) return "The drive has ended";
+  if (!screen?.isConnected) return "No connection";
+  return screen.source ? "Waiting for the car" : "No drive is open";
 }
 
 function toggleFullScreen(): void {

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "preact/hooks";
 import { roundTo } from "../../../drive/units.js";
-import type { Connection } from "../connection.js";
+import type { Client } from "../../client.js";
 import { Mount } from "./mount.js";
 
 export interface PhoneSensor {
@@ -14,7 +14,7 @@ const PATIENCE_MILLISECONDS = 1500;
 const LONGEST_STEP = 0.3;
 
 /** Makes the mounted phone the car's yaw sensor. */
-export function usePhoneSensor(connection: Connection): PhoneSensor {
+export function usePhoneSensor(client: Client): PhoneSensor {
   const [isWanted, setWanted] = useState(false);
   const [state, setState] = useState<PhoneSensor["state"]>("off");
 
@@ -37,7 +37,7 @@ export function usePhoneSensor(connection: Connection): PhoneSensor {
       const silence = performance.now() - heardAt;
       const rate = silence > 1000 * LONGEST_STEP ? null : mount.rate;
       setState(silence > PATIENCE_MILLISECONDS ? "unavailable" : rate === null ? "settling" : "on");
-      connection.socket.volatile.emit("yaw", rate === null ? null : roundTo(rate, 2));
+      void client.send({ type: "yaw", rate: rate && roundTo(rate, 2) });
     }, SENDING_MILLISECONDS);
     return () => {
       stop.abort();

@@ -1,23 +1,23 @@
 import { useEffect, useState } from "preact/hooks";
-import { LARGEST_UPLOAD_MB, type Outcome } from "../../protocol.js";
-import type { Connection } from "../connection.js";
+import { goTo } from "../../../ui/router.js";
+import type { Client, CommandResult } from "../../client.js";
 
 export interface DroppedLogs {
   files: File[];
   isBusy: boolean;
-  outcome: Outcome | undefined;
+  result: CommandResult | undefined;
   choose(files: Iterable<File>): void;
   use(purpose: "learn" | "replay"): Promise<void>;
 }
 
 /** Files dropped anywhere on the page, or chosen, and what becomes of them. */
-export function useDroppedLogs(connection: Connection): DroppedLogs {
+export function useDroppedLogs(client: Client): DroppedLogs {
   const [files, setFiles] = useState<File[]>([]);
   const [isBusy, setBusy] = useState(false);
-  const [outcome, setOutcome] = useState<Outcome>();
+  const [result, setResult] = useState<CommandResult>();
   const choose = (chosen: Iterable<File>) => {
     setFiles([...chosen]);
-    setOutcome(undefined);
+    setResult(undefined);
   };
 
   useEffect(() => {
@@ -26,32 +26,18 @@ export function useDroppedLogs(connection: Connection): DroppedLogs {
       event.preventDefault();
       if (!event.dataTransfer?.files.length) return;
       choose(event.dataTransfer.files);
-      location.hash = "modes";
+      goTo("modes");
     });
   }, []);
 
   async function use(purpose: "learn" | "replay"): Promise<void> {
     setBusy(true);
-    setOutcome(undefined);
-    try {
-      const uploads: string[] = [];
-      for (const file of files) uploads.push(await upload(file));
-      const result = await connection.send({ type: purpose, uploads });
-      setOutcome(result);
-      if (result.ok && purpose === "replay") location.hash = "trip";
-    } catch (error) {
-      setOutcome({ ok: false, messages: [(error as Error).message] });
-    }
+    setResult(undefined);
+    const answer = await client.send({ type: purpose, files });
+    setResult(answer);
+    if (answer.ok && purpose === "replay") goTo("trip");
     setBusy(false);
   }
 
-  return { files, isBusy, outcome, choose, use };
-}
-
-async function upload(file: File): Promise<string> {
-  if (file.size > LARGEST_UPLOAD_MB * 2 ** 20)
-    throw new Error(`${file.name}: a dropped file may be ${LARGEST_UPLOAD_MB} MB at most`);
-  const response = await fetch(`upload?${new URLSearchParams({ name: file.name })}`, { method: "POST", body: file });
-  if (!response.ok) throw new Error(await response.text());
-  return response.text();
+  return { files, isBusy, result, choose, use };
 }

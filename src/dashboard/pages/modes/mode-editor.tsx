@@ -2,23 +2,18 @@ import { useEffect, useState } from "preact/hooks";
 import { VERDICTS, type Verdict } from "../../../drive/limits.js";
 import { SPEED_UNITS } from "../../../drive/units.js";
 import { formatModel, weightsOf } from "../../../model/model.js";
+import type { MonitorSettings } from "../../../monitor/events.js";
 import { download } from "../../../ui/download.js";
 import { capitalise, percent } from "../../../ui/words.js";
-import type { Outcome, Snapshot } from "../../protocol.js";
-import type { Connection } from "../connection.js";
+import type { Client, CommandResult } from "../../client.js";
 import { modeColours } from "../trip/mode-colours.js";
-import { OutcomeNote } from "./outcome.js";
+import { ResultNote } from "./result-note.js";
 
-export function ModeEditor({
-  connection,
-  state: { model, modelPath, units },
-}: {
-  connection: Connection;
-  state: Snapshot;
-}) {
+export function ModeEditor({ client, settings }: { client: Client; settings: MonitorSettings }) {
+  const { model, modelPath, units } = settings;
   const saved = model.modes.map(({ name, verdict }) => ({ name, verdict }));
   const [draft, setDraft] = useState<typeof saved>();
-  const [outcome, setOutcome] = useState<Outcome>();
+  const [result, setResult] = useState<CommandResult>();
   // A reconnection brings the same model again, and must not cost the user's edits.
   useEffect(() => setDraft(undefined), [JSON.stringify(saved)]);
   const edits = draft?.length === saved.length ? draft : saved;
@@ -31,10 +26,10 @@ export function ModeEditor({
     const twice = edits.find(
       ({ name }, index) => edits.findIndex((other) => other.name.trim() === name.trim()) < index,
     );
-    setOutcome(
+    setResult(
       twice
         ? { ok: false, messages: [`Two modes are called “${twice.name}”.`] }
-        : await connection.send({ type: "edit", modes: edits }),
+        : await client.send({ type: "edit", modes: edits }),
     );
   }
 
@@ -84,7 +79,7 @@ export function ModeEditor({
         <button type="button" onClick={() => download("model.json", formatModel(model))}>
           Download the model
         </button>
-        <OutcomeNote outcome={outcome} />
+        <ResultNote result={result} />
       </div>
     </form>
   );

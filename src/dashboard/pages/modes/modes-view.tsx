@@ -1,28 +1,20 @@
 import type { Mode, Model } from "../../../model/model.js";
 import { percent } from "../../../ui/words.js";
-import type { Snapshot } from "../../protocol.js";
-import type { Connection } from "../connection.js";
+import type { Client } from "../../client.js";
+import type { ScreenState } from "../../screen.js";
 import { modeColours } from "../trip/mode-colours.js";
 import type { DroppedLogs } from "./dropped-logs.js";
 import { ModeEditor } from "./mode-editor.js";
 import "./modes.css";
-import { OutcomeNote } from "./outcome.js";
+import { ResultNote } from "./result-note.js";
 
-export function ModesView({
-  connection,
-  state,
-  dropped,
-}: {
-  connection: Connection;
-  state: Snapshot;
-  dropped: DroppedLogs;
-}) {
+export function ModesView({ client, screen, dropped }: { client: Client; screen: ScreenState; dropped: DroppedLogs }) {
   return (
     <main class="page modes">
-      {!state.isLive && <DropZone dropped={dropped} />}
-      <ModeEditor connection={connection} state={state} />
-      <Successions model={state.model} />
-      {state.isLive && (
+      {!screen.isLive && <DropZone dropped={dropped} />}
+      <ModeEditor client={client} settings={screen.settings} />
+      <Successions model={screen.settings.model} />
+      {screen.isLive && (
         <p class="quiet">
           While a car is watched, logs cannot be replayed or learned from here. Start “modewatch replay” for that.
         </p>
@@ -31,7 +23,7 @@ export function ModesView({
   );
 }
 
-function DropZone({ dropped: { files, isBusy, outcome, choose, use } }: { dropped: DroppedLogs }) {
+function DropZone({ dropped: { files, isBusy, result, choose, use } }: { dropped: DroppedLogs }) {
   const logs = files.filter(({ name }) => !/\.dbc$/i.test(name));
   return (
     <section class="card drop" aria-busy={isBusy}>
@@ -54,7 +46,7 @@ function DropZone({ dropped: { files, isBusy, outcome, choose, use } }: { droppe
           Replay
         </button>
       </div>
-      <OutcomeNote outcome={isBusy ? { ok: true, messages: ["Working…"] } : outcome} />
+      <ResultNote result={isBusy ? { ok: true, messages: ["Working…"] } : result} />
     </section>
   );
 }

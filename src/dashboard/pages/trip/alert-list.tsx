@@ -1,29 +1,23 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Alert } from "../../../classify/assessment.js";
 import { explainAlert } from "../../../classify/explain.js";
+import { alertKey } from "../../../trip/identity.js";
 import { capitalise, clockTime } from "../../../ui/words.js";
-import type { Snapshot } from "../../protocol.js";
+import type { ScreenState } from "../../screen.js";
 
-const keyOf = ({ raisedAt, kind, level }: Alert) => `${raisedAt} ${kind} ${level}`;
-
-export function AlertList({
-  state: { alerts, limits, units, isLive },
-  onPick,
-}: {
-  state: Snapshot;
-  onPick: { current(alert: Alert): void };
-}) {
+export function AlertList({ screen, onPick }: { screen: ScreenState; onPick: { current(alert: Alert): void } }) {
+  const { alerts, settings, isLive } = screen;
   const [opened, setOpened] = useState<string>();
   // The list can be long, and changes far less often than the page.
   const items = useMemo(
     () =>
       (isLive ? alerts.toReversed() : alerts).map((alert) => (
-        <li key={keyOf(alert)}>
+        <li key={alertKey(alert)}>
           <button
             type="button"
-            aria-expanded={opened === keyOf(alert)}
+            aria-expanded={opened === alertKey(alert)}
             onClick={() => {
-              setOpened(keyOf(alert));
+              setOpened(alertKey(alert));
               onPick.current(alert);
             }}
           >
@@ -33,7 +27,7 @@ export function AlertList({
               {capitalise(alert.kind)} <span class="quiet">· {alert.advice}</span>
             </span>
           </button>
-          {opened === keyOf(alert) && <p class="why">{explainAlert(alert, limits, units)}</p>}
+          {opened === alertKey(alert) && <p class="why">{explainAlert(alert, settings.limits, settings.units)}</p>}
         </li>
       )),
     [alerts, opened],

@@ -2,9 +2,10 @@ import { useMemo } from "preact/hooks";
 import { lateralDemand } from "../../../drive/car.js";
 import { BRISK } from "../../../drive/limits.js";
 import { SPEED_UNITS } from "../../../drive/units.js";
+import type { Moment } from "../../../trip/timeline.js";
+import { momentAt } from "../../../trip/timeline.js";
 import { Dots, type Frame, Plot, rangeOf, type Spot } from "../../../ui/plots.js";
-import type { Snapshot } from "../../protocol.js";
-import type { Row, Timeline } from "../../timeline.js";
+import type { ScreenState } from "../../screen.js";
 
 const MOST_DOTS = 1500;
 /** A live trip's dots are drawn anew after this many seconds. */
@@ -12,22 +13,22 @@ const REFRESH_SECONDS = 3;
 const WIDEST_STEERING = 150;
 
 interface Props {
-  state: Snapshot;
-  timeline: Timeline;
+  screen: ScreenState;
   colours: string[];
-  present: Row | undefined;
+  present: Moment | undefined;
 }
 
 /** Steering and throttle against speed, each with the car's present point. */
-export function Pictures({ state: { model, limits, units }, timeline, colours, present }: Props) {
+export function Pictures({ screen: { settings, timeline }, colours, present }: Props) {
+  const { model, limits, units } = settings;
   const unit = SPEED_UNITS[units];
-  const spotOf = (row: Row | undefined, field: "steering" | "throttle"): Spot[] =>
-    typeof row?.speed === "number" && row[field] !== null ? [[row.speed / unit, Math.abs(row[field])]] : [];
+  const spotOf = (row: Moment | undefined, field: "steering" | "throttle"): Spot[] =>
+    typeof row?.speed === "number" && row[field] !== undefined ? [[row.speed / unit, Math.abs(row[field])]] : [];
 
   const { speeds, steering, throttle } = useMemo(() => {
     const stride = Math.ceil(timeline.length / MOST_DOTS);
     const rows = Array.from({ length: Math.ceil(timeline.length / stride) || 0 }, (_, at) =>
-      timeline.rowAt(at * stride),
+      momentAt(timeline, at * stride),
     );
     return {
       speeds: rangeOf(

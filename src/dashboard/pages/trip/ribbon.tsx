@@ -1,6 +1,6 @@
 import { useEffect, useRef } from "preact/hooks";
+import type { Timeline } from "../../../trip/timeline.js";
 import { themeColour } from "../../../ui/colours.js";
-import type { Timeline } from "../../timeline.js";
 import { forEachRun } from "./decimate.js";
 
 const WIDTH = 1200;
@@ -16,10 +16,7 @@ export function Ribbon({ timeline, span, colours }: Props) {
   const canvas = useRef<HTMLCanvasElement>(null);
   useEffect(() => {
     const pen = canvas.current?.getContext("2d") as CanvasRenderingContext2D;
-    const {
-      times,
-      columns: { mode, level },
-    } = timeline;
+    const [times, mode, level] = [timeline.column("time"), timeline.column("mode"), timeline.column("level")];
     const fills = colours.map(themeColour);
     const xOf = (time: number) => Math.round((WIDTH * (time - span[0])) / (span[1] - span[0]));
     pen.clearRect(0, 0, WIDTH, 1);

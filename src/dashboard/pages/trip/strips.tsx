@@ -1,8 +1,10 @@
 import { useMemo, useRef } from "preact/hooks";
+import { CHANNELS } from "../../../drive/channels.js";
 import { roundTo, SPEED_UNITS } from "../../../drive/units.js";
+import type { Timeline } from "../../../trip/timeline.js";
 import { TRACE_MARGINS, Trace } from "../../../ui/chart.js";
-import type { Snapshot } from "../../protocol.js";
-import type { Timeline } from "../../timeline.js";
+import { capitalise } from "../../../ui/words.js";
+import type { ScreenState } from "../../screen.js";
 import { decimate } from "./decimate.js";
 import { Ribbon } from "./ribbon.js";
 import type { Viewport } from "./viewport.js";
@@ -12,8 +14,7 @@ const RUNS = 350;
 const CLICK_PIXELS = 4;
 
 interface Props {
-  state: Snapshot;
-  timeline: Timeline;
+  screen: ScreenState;
   viewport: Viewport;
   colours: string[];
   moment: number;
@@ -21,20 +22,18 @@ interface Props {
 }
 
 /** The linked traces over the ribbon of modes. Drag to pan, scroll to zoom, click to go to a moment. */
-export function Strips({ state: { units }, timeline, viewport, colours, moment, onPick }: Props) {
+export function Strips({ screen: { settings, timeline }, viewport, colours, moment, onPick }: Props) {
+  const { units } = settings;
   const { span } = viewport;
   const grip = useMemo(() => gripOf(timeline), [timeline, timeline.end]);
+  const traceOf = (key: "speed" | "throttle" | "steering") => {
+    const { title, unit } = CHANNELS[key];
+    return { key, title: capitalise(title), unit, values: timeline.column(key), scale: 1 };
+  };
   const strips = [
-    {
-      key: "speed",
-      title: "Speed",
-      unit: units,
-      values: timeline.columns.speed,
-      range: [0, 50],
-      scale: SPEED_UNITS[units],
-    },
-    { key: "throttle", title: "Throttle", unit: "%", values: timeline.columns.throttle, range: [0, 100], scale: 1 },
-    { key: "steering", title: "Steering", unit: "°", values: timeline.columns.steering, range: [-30, 30], scale: 1 },
+    { ...traceOf("speed"), range: [0, 50], unit: units, scale: SPEED_UNITS[units] },
+    { ...traceOf("throttle"), range: [0, 100] },
+    { ...traceOf("steering"), range: [-30, 30] },
     { key: "grip", title: "Grip in use", unit: "m/s²", values: grip, range: [0, 6], scale: 1 },
   ] as const;
   const data = useMemo(
@@ -71,9 +70,10 @@ export function Strips({ state: { units }, timeline, viewport, colours, moment, 
   );
 }
 
-function gripOf({ columns: { lateral, longitudinal }, length }: Timeline): Float32Array {
-  const grip = new Float32Array(length);
-  for (let row = 0; row < length; row++) {
+function gripOf(timeline: Timeline): Float64Array {
+  const [lateral, longitudinal] = [timeline.column("lateral"), timeline.column("longitudinal")];
+  const grip = new Float64Array(timeline.length);
+  for (let row = 0; row < grip.length; row++) {
     const isKnown = !Number.isNaN(lateral[row]) || !Number.isNaN(longitudinal[row]);
     grip[row] = isKnown ? Math.sqrt((lateral[row] || 0) ** 2 + (longitudinal[row] || 0) ** 2) : Number.NaN;
   }

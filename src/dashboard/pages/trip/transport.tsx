@@ -1,5 +1,5 @@
+import type { Playback } from "../../../monitor/events.js";
 import { clockTime } from "../../../ui/words.js";
-import type { Playback } from "../../protocol.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8, 16, 64];
 

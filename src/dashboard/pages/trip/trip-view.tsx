@@ -1,8 +1,10 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Alert } from "../../../classify/assessment.js";
-import type { Playback, Snapshot } from "../../protocol.js";
-import { writeMoment } from "../address.js";
-import type { Connection } from "../connection.js";
+import type { Playback } from "../../../monitor/events.js";
+import { momentAt } from "../../../trip/timeline.js";
+import { noteInAddress } from "../../../ui/router.js";
+import type { Client } from "../../client.js";
+import type { ScreenState } from "../../screen.js";
 import { AlertList } from "./alert-list.js";
 import { modeColours } from "./mode-colours.js";
 import { Pictures } from "./pictures.js";
@@ -15,15 +17,15 @@ const ALERT_WIDTH = 30;
 /** Browsers limit how often a page may rewrite its URL. */
 const ADDRESS_MILLISECONDS = 400;
 
-export function TripView({ connection, state }: { connection: Connection; state: Snapshot }) {
-  const { timeline } = connection;
-  const { source, isLive, playback, model } = state;
+export function TripView({ client, screen }: { client: Client; screen: ScreenState }) {
+  const { source, isLive, playback, timeline } = screen;
+  const { model } = screen.settings;
   const viewport = useViewport(timeline, isLive);
   const colours = useMemo(() => modeColours(model), [model]);
   /** A live trip cannot be sought, but a moment of it can be looked at. */
   const [inspected, setInspected] = useState<number>();
   const moment = Math.min(playback?.position ?? inspected ?? timeline.end, timeline.end);
-  const control = (change: Partial<Playback>) => void connection.send({ type: "control", ...change });
+  const control = (change: Partial<Playback>) => void client.send({ type: "control", ...change });
   const goTo = (position: number, playing?: boolean) =>
     playback ? control({ position, playing }) : setInspected(position);
 
@@ -59,7 +61,7 @@ export function TripView({ connection, state }: { connection: Connection; state:
           <h2 class="source">{source}</h2>
           {playback && <Transport playback={playback} duration={timeline.end} control={control} />}
         </div>
-        <Strips state={state} timeline={timeline} viewport={viewport} colours={colours} moment={moment} onPick={goTo} />
+        <Strips screen={screen} viewport={viewport} colours={colours} moment={moment} onPick={goTo} />
         <div class="row">
           <ul class="legend">
             {model.modes.map(({ name }, mode) => (
@@ -94,12 +96,11 @@ export function TripView({ connection, state }: { connection: Connection; state:
           </div>
         </div>
       </section>
-      <AlertList state={state} onPick={pickAlert} />
+      <AlertList screen={screen} onPick={pickAlert} />
       <Pictures
-        state={state}
-        timeline={timeline}
+        screen={screen}
         colours={colours}
-        present={timeline.length > 0 ? timeline.rowAt(timeline.indexAt(moment)) : undefined}
+        present={timeline.length > 0 ? momentAt(timeline, timeline.indexAt(moment)) : undefined}
       />
     </main>
   );
@@ -111,8 +112,8 @@ function useMomentInAddress(position: number | undefined): void {
   useEffect(() => {
     let written: number | undefined;
     const writing = setInterval(() => {
-      if (latest.current !== undefined && latest.current !== written && location.hash.startsWith("#trip"))
-        writeMoment(latest.current);
+      if (latest.current !== undefined && latest.current !== written)
+        noteInAddress("trip", { t: latest.current.toFixed(1) });
       written = latest.current;
     }, ADDRESS_MILLISECONDS);
     return () => clearInterval(writing);

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { clamp } from "../../../drive/units.js";
-import type { Timeline } from "../../timeline.js";
+import type { Timeline } from "../../../trip/timeline.js";
 
 const [NARROWEST, LIVE_WIDTH] = [4, 90];
 

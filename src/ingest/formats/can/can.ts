@@ -1,6 +1,7 @@
+import { CanLogError, FormatError } from "../../format-error.js";
 import type { Candidate, Chooser } from "../../lexicon/chooser.js";
 import { mapFlag, quote, quoteSome } from "../../quote.js";
-import { type Context, type Format, FormatError, type LineReader } from "../format.js";
+import type { Context, Format, LineReader } from "../format.js";
 import type { Dbc, Message, Signal } from "./dbc.js";
 import { type Decoder, decoderFor } from "./decoder.js";
 import { BROKEN, type Frame, type FrameSyntax, findFrameSyntax } from "./frames.js";
@@ -23,8 +24,8 @@ export const isCan = (head: readonly string[]) =>
 /** CAN frames in any of their spellings, decoded by a DBC file. */
 export const canFormat: Format = (head, context) => {
   const syntax = findFrameSyntax(head);
-  if (!syntax) throw new FormatError("these CAN frames have no times in seconds. Record them with candump -L");
-  if (!context.dbc) throw new FormatError("these are CAN frames. Name the car's DBC file with --dbc");
+  if (!syntax) throw new CanLogError("these CAN frames have no times in seconds. Record them with candump -L");
+  if (!context.dbc) throw new CanLogError("these are CAN frames. Name the car's DBC file with --dbc");
   return { reader: new CanReader(syntax, context.dbc, context), from: syntax.from };
 };
 

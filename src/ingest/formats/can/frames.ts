@@ -1,7 +1,7 @@
 // The three ways in which CAN frames are written as text. Each is asked only for an id, unless the frame is wanted.
+import { CanLogError } from "../../format-error.js";
 
 import { SEPARATORS, splitCells } from "../cells.js";
-import { FormatError } from "../format.js";
 import { parseCell } from "../number.js";
 import { EXTENDED } from "./dbc.js";
 
@@ -101,7 +101,7 @@ function orderChecker(): (time: number) => void {
     if (time <= latest) stalls++;
     latest = Math.max(latest, time);
     if (++frames === TELLING_FRAMES && stalls > 0.8 * frames && latest < 1000)
-      throw new FormatError("these CAN frames have pauses in place of times. Record them with candump -L");
+      throw new CanLogError("these CAN frames have pauses in place of times. Record them with candump -L");
   };
 }
 

@@ -1,5 +1,5 @@
+import { FACT_COLUMNS } from "../../../drive/log.js";
 import { fromCsvText } from "../../../drive/native-log.js";
-import { FACT_NAMES } from "../../../drive/trip.js";
 import type { Candidate } from "../../lexicon/chooser.js";
 import { factorOf } from "../../lexicon/units.js";
 import { ODD } from "../../lines.js";
@@ -160,7 +160,7 @@ export class TableReader implements LineReader {
       const { chosen } = this.context.chooser;
       const isNeeded =
         chosen[candidate.slot] === candidate || (candidate.recognition.channel === "speed" && !chosen[candidate.slot]);
-      if (isNeeded) return `${columns[column].name} is ${quote(cells[column])}, not a number`;
+      if (isNeeded && !candidate.isPosition) return `${columns[column].name} is ${quote(cells[column])}, not a number`;
       this.context.chooser.distrust(candidate, cells[column]);
     }
     if (this.rows === 0) this.readFacts(cells);
@@ -175,8 +175,8 @@ export class TableReader implements LineReader {
   }
 
   private readFacts(cells: readonly string[]): void {
-    for (const fact of FACT_NAMES) {
-      const cell = cells[this.layout.columns.findIndex(({ name }) => name.toLowerCase() === fact)];
+    for (const [fact, column] of FACT_COLUMNS) {
+      const cell = cells[this.layout.columns.findIndex(({ name }) => name.toLowerCase() === column)];
       if (cell) this.context.facts[fact] = fromCsvText(cell);
     }
   }

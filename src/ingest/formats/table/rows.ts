@@ -1,6 +1,7 @@
+import { FormatError } from "../../format-error.js";
 import { LONGEST_LINE } from "../../lines.js";
 import { hasOddQuotes, leavesQuoteOpen, UNCLOSED_QUOTE } from "../cells.js";
-import { type Context, FormatError } from "../format.js";
+import type { Context } from "../format.js";
 
 /** Joins the lines of a row in which a quoted cell, such as a note, has line breaks. */
 export class RowJoiner {

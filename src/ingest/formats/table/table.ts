@@ -1,7 +1,8 @@
-import { COLUMNS } from "../../../drive/sample.js";
+import { CHANNELS } from "../../../drive/channels.js";
+import { FormatError } from "../../format-error.js";
 import { mapFlag, quote, quoteSome } from "../../quote.js";
 import { filledWidth, isComment, SEPARATORS, splitHead } from "../cells.js";
-import { type Context, type Format, FormatError } from "../format.js";
+import type { Context, Format } from "../format.js";
 import { parseCell } from "../number.js";
 import { isUnitPlain, looksLikeTime, ROWS_FOR_UNIT } from "../timekeeper.js";
 import { describeColumns, type Layout } from "./layout.js";
@@ -15,7 +16,7 @@ const APPS: readonly (readonly [string, RegExp])[] = [
   ["torque", /device time/i],
   ["car-scanner", /"?SECONDS"?[;,]"?PID|^time[,;]"/m],
   ["obdlink", /^# StartTime|^Time \(sec\)/m],
-  ["native", new RegExp(`${COLUMNS.speed}`, "i")],
+  ["native", new RegExp(`${CHANNELS.speed.column}`, "i")],
 ];
 const HEADER_ROWS = 5;
 /** A table is refused once this many rows of numbers have come with no usable header above them. */

@@ -1,4 +1,4 @@
-import type { Duplex } from "node:stream";
+import type { BytePort } from "../link.js";
 
 const PROMPT = ">";
 const LONGEST_REPLY = 8192;
@@ -11,24 +11,26 @@ export class Adapter {
   private failure: Error | undefined;
   private wake: (() => void) | undefined;
 
-  constructor(private readonly stream: Duplex) {
+  constructor(private readonly port: BytePort) {
     const fail = (error: Error) => {
       this.failure ??= error;
       this.wake?.();
     };
-    stream.on("data", (chunk: Buffer) => {
-      this.heard = (this.heard + chunk.toString("latin1").replaceAll("\0", "")).slice(-LONGEST_REPLY);
-      if (this.heard.includes(PROMPT)) this.wake?.();
+    port.received.subscribe({
+      next: (bytes) => {
+        this.heard = (this.heard + new TextDecoder().decode(bytes).replaceAll("\0", "")).slice(-LONGEST_REPLY);
+        if (this.heard.includes(PROMPT)) this.wake?.();
+      },
+      error: fail,
+      complete: () => fail(new Error("the dongle has closed the link")),
     });
-    stream.on("error", fail);
-    for (const event of ["end", "close"]) stream.on(event, () => fail(new Error("the dongle has closed the link")));
   }
 
   /** The reply's lines, without the echo. A late reply would be taken for the next one's, so silence is an error. */
   async ask(command: string, milliseconds: number): Promise<string[]> {
     this.heard = "";
     if (!this.failure) {
-      this.stream.write(`${command}\r`);
+      this.port.send(new TextEncoder().encode(`${command}\r`));
       await new Promise<void>((resolve) => {
         const timeout = setTimeout(resolve, milliseconds);
         this.wake = () => {

@@ -1,4 +1,4 @@
-import type { SensorChannel } from "../../../drive/sample.js";
+import type { SensorChannel } from "../../../drive/channels.js";
 
 /** A mode 01 parameter of SAE J1979. */
 export interface Pid {

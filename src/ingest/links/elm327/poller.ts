@@ -1,7 +1,9 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { CHANNELS, type Sample, sampleOf } from "../../../drive/sample.js";
+import { CHANNEL_NAMES } from "../../../drive/channels.js";
+import type { Remark } from "../../../drive/log.js";
+import type { Sample } from "../../../drive/sample.js";
+import { sampleOf } from "../../../drive/sample.js";
 import { roundTo } from "../../../drive/units.js";
-import type { Remark } from "../link.js";
+import { pause } from "../link.js";
 import type { Adapter } from "./adapter.js";
 import { EXTRAS, type Pid, requestFor, SPEED, SUPPORT_LISTS } from "./pids.js";
 import { parseReply, type Reply } from "./replies.js";
@@ -20,7 +22,7 @@ const SILENCE = { requests: 4, time: 2000 };
 const VOLTAGE_INTERVAL = 1000;
 /** An engine that runs charges above this many volts, and starting one moves the voltage by this much. */
 const CHARGING = 13.1;
-const STIR = 0.3;
+const STARTING_RISE = 0.3;
 /** A charger looks like a running engine, so a high voltage earns only a few tries. */
 const CHARGING_TRIES = 5;
 /** An adapter that cannot tell the voltage must ask the car itself, but seldom. */
@@ -57,7 +59,7 @@ export class Poller {
     for (let saidOff = false; ; saidOff = true) {
       // A clone answers "?" to a setting that it lacks, and the replies can be read either way.
       for (const command of SETUP) await this.adapter.ask(command, REPLY_TIME);
-      if (await this.meetCar()) {
+      if (await this.findSupportedPids()) {
         await this.poll();
         saidOff = false;
       }
@@ -68,7 +70,7 @@ export class Poller {
     }
   }
 
-  private async meetCar(): Promise<boolean> {
+  private async findSupportedPids(): Promise<boolean> {
     const supported = new Set([SUPPORT_LISTS[0]]);
     for (const list of SUPPORT_LISTS) {
       if (!supported.has(list)) break;
@@ -131,10 +133,10 @@ export class Poller {
       this.frames.set(request, Math.max(count ?? 0, reply.frames));
 
     const values = new Map([...reply.values].filter(([id]) => pids.some((pid) => pid.id === id)));
-    const readings = new Float64Array(CHANNELS.length).fill(Number.NaN);
+    const readings = new Float64Array(CHANNEL_NAMES.length).fill(Number.NaN);
     readings[0] = now();
     for (const { id, channel, scale } of pids)
-      readings[CHANNELS.indexOf(channel)] = roundTo((values.get(id) ?? Number.NaN) * scale, 2);
+      readings[CHANNEL_NAMES.indexOf(channel)] = roundTo((values.get(id) ?? Number.NaN) * scale, 2);
     if (values.size > 0) emit(sampleOf(readings));
     await pace;
     return values;
@@ -152,12 +154,12 @@ export class Poller {
         this.chargingTries < CHARGING_TRIES &&
         waited >= VOLTAGE_INTERVAL * 2 ** this.chargingTries;
       if (isCharging) this.chargingTries++;
-      if (isCharging || volts >= lowest + STIR || (Number.isNaN(volts) && waited >= BLIND_INTERVAL)) return;
+      if (isCharging || volts >= lowest + STARTING_RISE || (Number.isNaN(volts) && waited >= BLIND_INTERVAL)) return;
       if (volts < lowest || Number.isNaN(lowest)) lowest = volts;
     }
   }
 
   private pause(milliseconds: number): Promise<void> {
-    return sleep(milliseconds, undefined, { signal: this.options.signal });
+    return pause(milliseconds, this.options.signal);
   }
 }

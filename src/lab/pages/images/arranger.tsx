@@ -17,7 +17,7 @@ interface Props {
 }
 
 export function Arranger({ photos, chosen, onChoose }: Props) {
-  const helper = useWorker();
+  const worker = useWorker();
   const [features, setFeatures] = useState<FeatureName[]>(["colour histogram", "colour grid"]);
   const [cells, setCells] = useState(`${USUAL_CELLS}`);
   const [count, setCount] = useState("");
@@ -56,14 +56,14 @@ export function Arranger({ photos, chosen, onChoose }: Props) {
           <button
             key={title}
             type="button"
-            onClick={() => helper.run(async (jobs) => setMade({ photos, shelves: await action(jobs) }))}
+            onClick={() => worker.run(async (jobs) => setMade({ photos, shelves: await action(jobs) }))}
           >
             {title}
           </button>
         ))}
-        <CancelButton helper={helper} />
+        <CancelButton worker={worker} />
       </div>
-      <Fault helper={helper} />
+      <Fault worker={worker} />
       <div class="shelves">
         {shelves.map(({ title, colour, pictures: members }: Shelf) => (
           <section key={title} aria-label={title}>

@@ -11,7 +11,7 @@ const MOST_PHOTOS = 2000;
 const MOST_NAMED = 3;
 
 export function ImagesView() {
-  const helper = useWorker();
+  const worker = useWorker();
   const [photos, setPhotos] = useState<Photo[]>([]);
   const [chosen, setChosen] = useState(0);
 
@@ -33,7 +33,7 @@ export function ImagesView() {
     const rest = faults.length > MOST_NAMED ? [`and ${faults.length - MOST_NAMED} more`] : [];
     if (faults.length > 0) throw new Error([...faults.slice(0, MOST_NAMED), ...rest].join("; "));
   };
-  const onFiles = (files: File[]) => helper.run((jobs) => add(jobs, files));
+  const onFiles = (files: File[]) => worker.run((jobs) => add(jobs, files));
 
   return (
     <>
@@ -41,18 +41,18 @@ export function ImagesView() {
         <div class="row">
           <FileButton label="Add pictures" takes="many" onFiles={onFiles} />
           <FileButton label="Add a folder" takes="folder" onFiles={onFiles} />
-          <button type="button" onClick={() => helper.run(async (jobs) => add(jobs, await jobs.drawScenes()))}>
+          <button type="button" onClick={() => worker.run(async (jobs) => add(jobs, await jobs.drawScenes()))}>
             Add sample scenes
           </button>
           <button type="button" disabled={photos.length === 0} onClick={() => setPhotos([])}>
             Clear
           </button>
-          <CancelButton helper={helper} />
+          <CancelButton worker={worker} />
           <p class="quiet" role="status">
-            {helper.isBusy ? "Reading…" : `${photos.length} pictures. They never leave this browser.`}
+            {worker.isBusy ? "Reading…" : `${photos.length} pictures. They never leave this browser.`}
           </p>
         </div>
-        <Fault helper={helper} />
+        <Fault worker={worker} />
       </section>
       {photos[chosen] && <Arranger photos={photos} chosen={chosen} onChoose={setChosen} />}
       {photos[chosen] && <Segmenter file={photos[chosen].file} />}

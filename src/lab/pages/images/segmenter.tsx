@@ -8,7 +8,7 @@ import { PictureCanvas, Swatch } from "./picture.js";
 const USUAL_REGIONS = 4;
 
 export function Segmenter({ file }: { file: File }) {
-  const helper = useWorker();
+  const worker = useWorker();
   const [count, setCount] = useState(`${USUAL_REGIONS}`);
   const [channels, setChannels] = useState<PixelChannels>("RGB");
   const [made, setMade] = useState<Segmentation & { file: File }>();
@@ -17,7 +17,7 @@ export function Segmenter({ file }: { file: File }) {
   const shown = made?.file === file ? made : undefined;
 
   const run = () =>
-    helper.run(async (jobs) => {
+    worker.run(async (jobs) => {
       const k = numberIn(count, "the number of regions") ?? USUAL_REGIONS;
       setMade({ file, ...(await jobs.segment(file, k, channels)) });
     });
@@ -36,9 +36,9 @@ export function Segmenter({ file }: { file: File }) {
         <button type="button" class="primary" onClick={run}>
           Segment
         </button>
-        <CancelButton helper={helper} />
+        <CancelButton worker={worker} />
       </div>
-      <Fault helper={helper} />
+      <Fault worker={worker} />
       <div class="pair">
         <img class="picture" src={address} alt={file.name} />
         {shown && <PictureCanvas picture={shown.picture} label="Its regions" />}

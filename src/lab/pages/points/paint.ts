@@ -128,7 +128,7 @@ export class Painter {
     const { width, height } = this.canvas;
     const gap = 4 * devicePixelRatio;
     const ticksAround = (centre: number, pixels: number) =>
-      ticksOf({ title: "", range: [centre - pixels / this.scale / 2, centre + pixels / this.scale / 2] });
+      ticksOf({ range: [centre - pixels / this.scale / 2, centre + pixels / this.scale / 2] });
     const [across, up] = [ticksAround(view.x, width), ticksAround(view.y, height)];
     pen.font = `${11 * devicePixelRatio}px system-ui, sans-serif`;
     pen.fillStyle = themeColour("--quiet");

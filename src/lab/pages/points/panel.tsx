@@ -21,9 +21,9 @@ interface Props {
 /** One method on the board's points. */
 export function Panel({ title, board, first, onExport }: Props) {
   const [form, setForm] = useState<Form>({ algorithm: first });
-  const { helper, scene, algorithm, advance, cut, forget } = useExperiment(board.points, form);
+  const { worker, scene, algorithm, advance, cut, forget } = useExperiment(board.points, form);
   // The buttons are not disabled while it works, as that would take the keyboard's focus away.
-  const start = (pace: "step" | "finish") => () => helper.isBusy || advance(pace);
+  const start = (pace: "step" | "finish") => () => worker.isBusy || advance(pace);
   const labels = scene?.result?.labels;
   return (
     <section class="card stack panel" aria-label={title}>
@@ -35,13 +35,13 @@ export function Panel({ title, board, first, onExport }: Props) {
         <button type="button" disabled={IN_ONE_STEP.includes(form.algorithm)} onClick={start("step")}>
           Step
         </button>
-        <CancelButton helper={helper} onCancel={forget} />
+        <CancelButton worker={worker} onCancel={forget} />
         <button type="button" disabled={!labels} onClick={() => labels && onExport(labels)}>
           Export labels
         </button>
-        <p role="status">{helper.isBusy ? "Working…" : progressOf(scene)}</p>
+        <p role="status">{worker.isBusy ? "Working…" : progressOf(scene)}</p>
       </div>
-      <Fault helper={helper} />
+      <Fault worker={worker} />
       <div class="findings">
         <Scatter board={board} scene={scene} isMap={algorithm === "som"} />
         <div class="stack">

@@ -32,7 +32,7 @@ function plot({ sheet, axes, isStandardised }: Source) {
 }
 
 export function PointsView() {
-  const helper = useWorker();
+  const worker = useWorker();
   const seed = useRef(1);
   const [source, setSource] = useState(() => drawn(generate("blobs", USUAL_COUNT, seed.current)));
   const { raw, points } = useMemo(() => plot(source), [source]);
@@ -53,13 +53,13 @@ export function PointsView() {
     if (data.length <= 2 * MOST_POINTS) setSource(drawn(data, names));
   };
   const make = (shape: Shape) =>
-    helper.run(async (jobs) => {
+    worker.run(async (jobs) => {
       const wanted = numberIn(count, "the number of points") ?? USUAL_COUNT;
       if (shape === "noise") add(await jobs.generate(shape, Math.ceil(NOISE_SHARE * wanted), ++seed.current));
       else show(drawn(await jobs.generate(shape, wanted, ++seed.current)));
     });
   const load = ([file]: File[]) =>
-    helper.run(async (jobs) => {
+    worker.run(async (jobs) => {
       const loaded = await jobs.readSheet(file);
       show({ sheet: loaded, axes: [0, 1], isStandardised: loaded.isDrive === true });
     });
@@ -107,7 +107,7 @@ export function PointsView() {
             Fit
           </button>
         </div>
-        <Fault helper={helper} />
+        <Fault worker={worker} />
         <p class="quiet">
           {countOf(points).toLocaleString("en")} points{isStandardised && ", in standard deviations"}. Drag to pan, and
           scroll to zoom.

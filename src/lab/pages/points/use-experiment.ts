@@ -6,7 +6,7 @@ import { choiceFrom, type Form } from "./method-form.js";
 
 /** Runs a form's method in a worker. The last scene stays until there is a new one, or other points. */
 export function useExperiment(points: Points, form: Form) {
-  const helper = useWorker();
+  const worker = useWorker();
   const [shown, setShown] = useState<{ points: Points; form: Form; scene: Scene }>();
   /** The experiment that the worker holds, if it can be taken further or cut. */
   const held = useRef<{ points: Points; form: Form; isFinished: boolean }>(undefined);
@@ -14,7 +14,7 @@ export function useExperiment(points: Points, form: Form) {
   const current = shown?.points === points ? shown : undefined;
 
   const advance = (pace: "step" | "finish") =>
-    helper.run(async (jobs) => {
+    worker.run(async (jobs) => {
       if (countOf(points) === 0) throw new Error("there are no points yet");
       const goesOn = held.current?.points === points && held.current.form === form && !held.current.isFinished;
       const choice = choiceFrom(form, points);
@@ -28,10 +28,10 @@ export function useExperiment(points: Points, form: Form) {
   /** Of the levels that are asked for while one is being worked out, only the last is. */
   const cut = (level: number) => {
     const isCutting = wantedLevel.current !== undefined;
-    if (!current || (helper.isBusy && !isCutting)) return;
+    if (!current || (worker.isBusy && !isCutting)) return;
     wantedLevel.current = level;
     if (isCutting) return;
-    void helper.run(async (jobs) => {
+    void worker.run(async (jobs) => {
       try {
         if (!held.current) {
           await jobs.begin(points, choiceFrom(current.form, points));
@@ -51,5 +51,5 @@ export function useExperiment(points: Points, form: Form) {
   const forget = () => {
     held.current = wantedLevel.current = undefined;
   };
-  return { helper, scene: current?.scene, algorithm: current?.form.algorithm, advance, cut, forget };
+  return { worker, scene: current?.scene, algorithm: current?.form.algorithm, advance, cut, forget };
 }

@@ -1,0 +1,31 @@
+import type { Sample } from "./sample.js";
+
+/** What is known of a log besides its samples. */
+export interface LogFacts {
+  /** In ISO 8601; without a zone where the log names none. */
+  started?: string;
+  driver?: string;
+  vehicle?: string;
+  /** The lasting id of a recording that modewatch made. */
+  recording?: string;
+}
+
+/** Each fact, and its name in the native log. */
+export const FACT_COLUMNS = [
+  ["started", "started"],
+  ["driver", "driver"],
+  ["vehicle", "vehicle"],
+  ["recording", "recording_id"],
+] as const;
+
+/** The samples of one or more trips. They are pulled batch by batch, so their number never decides the memory in use. */
+export interface Log {
+  /** What messages call it: its path, or "standard input". */
+  id: string;
+  /** They are filled in as it is read. */
+  facts?: LogFacts;
+  batches: AsyncIterable<readonly Sample[]> | Iterable<readonly Sample[]>;
+}
+
+/** Tells the user of something that is odd, but stops nothing. */
+export type Remark = (text: string) => void;

@@ -1,0 +1,82 @@
+import type { MonoTypeOperatorFunction } from "rxjs";
+import type { Assessment } from "../classify/assessment.js";
+import { economyHint, startHints } from "../classify/economy-hint.js";
+import { BRISK, SEVERITY } from "../drive/limits.js";
+import { roundTo } from "../drive/units.js";
+import type { Moment } from "../trip/timeline.js";
+import type { DriverStatus, MonitorEvent } from "./events.js";
+import { addEvents, NO_DATA } from "./events.js";
+
+/** The traces get a row this often, in seconds, and whenever the status changes. */
+const ROW_SPACING = 0.095;
+
+/** Adds what pages show: the driver's `status` whenever it changes, and each `moment` of the traces. */
+export function display(): MonoTypeOperatorFunction<MonitorEvent> {
+  return addEvents((emit) => {
+    const hints = startHints();
+    let shown = NO_DATA;
+    let drawnAt: number | undefined;
+    let undrawn: Assessment | undefined;
+
+    const draw = (assessment: Assessment) => {
+      const { time, afterGap } = assessment.motion;
+      // An empty moment breaks the traces.
+      if (afterGap && drawnAt !== undefined && time > drawnAt)
+        emit({ type: "moment", moment: { time: drawnAt + ROW_SPACING } });
+      emit({ type: "moment", moment: momentOf(assessment) });
+      drawnAt = time;
+      undrawn = undefined;
+    };
+    const show = (status: DriverStatus) => {
+      shown = status;
+      emit({ type: "status", status });
+    };
+
+    return (event) => {
+      if (event.type === "assessment") {
+        const status = statusOf(event, economyHint(hints, event.motion));
+        const hasChanged = !isSame(status, shown);
+        undrawn = event;
+        if (hasChanged || Math.abs(event.motion.time - (drawnAt ?? Infinity)) >= ROW_SPACING) draw(event);
+        if (hasChanged) show(status);
+      }
+      if (event.type === "ended" && undrawn) draw(undrawn);
+      if (event.type === "silence") show(NO_DATA);
+    };
+  });
+}
+
+function statusOf({ motion, level, mode, kind, advice, unfamiliar }: Assessment, dueHint?: string): DriverStatus {
+  const hint = level === "safe" && advice === undefined ? dueHint : undefined;
+  const brakingHard = (motion.longitudinal ?? 0) <= -BRISK.braking;
+  return { level, mode, kind, advice, hint, unfamiliar, brakingHard, bendSource: motion.bendSource };
+}
+
+function isSame(status: DriverStatus, other: DriverStatus): boolean {
+  return (
+    status.level === other.level &&
+    status.mode === other.mode &&
+    status.kind === other.kind &&
+    status.advice === other.advice &&
+    status.hint === other.hint &&
+    status.unfamiliar === other.unfamiliar &&
+    status.brakingHard === other.brakingHard &&
+    status.bendSource === other.bendSource
+  );
+}
+
+const rounded = (value: number | undefined) => value && roundTo(value, 2);
+
+function momentOf({ motion, modeIndex, level }: Assessment): Moment {
+  if (level === "no-data") return { time: motion.time };
+  return {
+    time: motion.time,
+    speed: rounded(motion.speed),
+    throttle: rounded(motion.throttle),
+    steering: rounded(motion.steering),
+    lateral: rounded(motion.lateral),
+    longitudinal: rounded(motion.longitudinal),
+    mode: modeIndex,
+    level: SEVERITY[level],
+  };
+}

@@ -1,0 +1,97 @@
+// The running application. A source and a stream of settings go in, and tagged events come out.
+
+import type { MonoTypeOperatorFunction, Observable, OperatorFunction } from "rxjs";
+import { catchError, EMPTY, endWith, map, merge, noop, of, Subject, startWith, switchMap, takeWhile, tap } from "rxjs";
+import { isAlert } from "../classify/assessment.js";
+import { classifyAndRemark } from "../classify/coverage.js";
+import { samplesOf } from "../classify/pipeline.js";
+import { prepare } from "../classify/setup.js";
+import type { Log, Remark } from "../drive/log.js";
+import type { Sample } from "../drive/sample.js";
+import { collect } from "./collect.js";
+import { display } from "./display.js";
+import type { JudgedLog, MonitorEvent, MonitorSettings, Playback, Subscriber } from "./events.js";
+import { pace } from "./pace.js";
+import { withPhoneYaw } from "./phone.js";
+import { summariseTrips } from "./summaries.js";
+import { watchdog } from "./watchdog.js";
+
+export interface LiveSource extends Pick<Log, "id" | "facts"> {
+  samples: Observable<Sample>;
+  /** A mounted phone's rates of turn, or null while it cannot be trusted. */
+  phoneYaw?: Observable<number | null>;
+}
+
+/** Opens a log anew, as a replay is judged again when the settings change. */
+export type OpenLog = (remark: Remark) => Log;
+
+/** Watches a car until its samples end. `settings` must give its present value at once. */
+export function watch(
+  source: LiveSource,
+  settings: Observable<MonitorSettings>,
+  remark: Remark,
+): Observable<MonitorEvent> {
+  return source.samples.pipe(
+    withPhoneYaw(source.phoneYaw ?? EMPTY),
+    judge(source.id, settings, remark),
+    watchdog(),
+    display(),
+    summariseTrips(source),
+    startWith<MonitorEvent>({ type: "opened", source: "Live" }),
+  );
+}
+
+/** Plays a log, as `controls` say. It is judged whole first, which is why pausing and seeking can change no alert. */
+export function replay(
+  open: OpenLog,
+  settings: Observable<MonitorSettings>,
+  controls: Observable<Partial<Playback>>,
+  remark: Remark,
+): Observable<MonitorEvent> {
+  const failures = new Subject<MonitorEvent>();
+  const judgements = settings.pipe(
+    switchMap((latest, turn) =>
+      judgeWhole(open, latest, turn === 0 ? remark : noop).pipe(
+        catchError((error) => {
+          failures.next({ type: "failed", error });
+          return EMPTY;
+        }),
+      ),
+    ),
+  );
+  return merge(failures, judgements.pipe(pace(controls)));
+}
+
+/** Hands each event to those subscribers that are there, in order. */
+export function fanOut(...subscribers: (Subscriber | undefined)[]): MonoTypeOperatorFunction<MonitorEvent> {
+  return tap((event) => {
+    for (const subscriber of subscribers) subscriber?.(event);
+  });
+}
+
+function judgeWhole(open: OpenLog, settings: MonitorSettings, remark: Remark): Observable<JudgedLog> {
+  const log = open(remark);
+  return samplesOf(log).pipe(
+    judge(log.id, of(settings), remark),
+    display(),
+    summariseTrips(log),
+    collect(log, settings),
+  );
+}
+
+/** Samples to assessments and alerts, among the changes of settings, and then the end. */
+function judge(
+  id: string,
+  settings: Observable<MonitorSettings>,
+  remark: Remark,
+): OperatorFunction<Sample, MonitorEvent> {
+  return (samples) =>
+    merge(
+      settings.pipe(map((latest): MonitorEvent => ({ type: "settings", settings: latest }))),
+      samples.pipe(
+        classifyAndRemark(settings.pipe(map(prepare)), id, remark),
+        map((event): MonitorEvent => (isAlert(event) ? { type: "alert", alert: event } : event)),
+        endWith<MonitorEvent, [MonitorEvent]>({ type: "ended" }),
+      ),
+    ).pipe(takeWhile(({ type }) => type !== "ended", true));
+}

@@ -1,0 +1,81 @@
+import mqtt from "mqtt";
+import { Observable } from "rxjs";
+import type { Remark } from "../../drive/log.js";
+import type { Sample } from "../../drive/sample.js";
+import { retryForever } from "../../ingest/links/link.js";
+import { samplesInMessages } from "../../ingest/links/messages.js";
+import type { BrokerAddress } from "./address.js";
+
+/** A ping must be answered within half of this many seconds, and a mobile link can stall for a few. */
+const KEEPALIVE_SECONDS = 15;
+const CONNECTING_MILLISECONDS = 5000;
+
+export function mqttSamples({ url, topic, name }: BrokerAddress, remark: Remark): Observable<Sample> {
+  return new Observable<Uint8Array>((subscriber) => {
+    const client = mqtt.connect(url, {
+      reconnectPeriod: 0,
+      keepalive: KEEPALIVE_SECONDS,
+      connectTimeout: CONNECTING_MILLISECONDS,
+    });
+    client.on("connect", () =>
+      client.subscribe(topic, { qos: 1 }, (error) => (error ? subscriber.error(error) : remark(`${name}: listening`))),
+    );
+    client.on("message", (_, payload, { retain }) => {
+      // A retained message is from some earlier time.
+      if (!retain) subscriber.next(payload);
+    });
+    client.on("error", (error) => subscriber.error(error));
+    client.on("close", () => subscriber.error(new Error("the broker has closed the connection")));
+    return () => client.end(true);
+  }).pipe(retryForever(name, remark), samplesInMessages(name, remark));
+}
+
+/** While the broker is away, this many messages wait for it. */
+const MOST_WAITING = 10_000;
+const CLOSING_MILLISECONDS = 3000;
+
+export interface Publisher {
+  publish(message: object): void;
+  /** Waits a little for what has not been delivered. */
+  close(): Promise<void>;
+}
+
+export function mqttPublisher({ url, topic, name }: BrokerAddress, remark: Remark): Publisher {
+  const client = mqtt.connect(url, {
+    keepalive: KEEPALIVE_SECONDS,
+    connectTimeout: CONNECTING_MILLISECONDS,
+    reconnectOnConnackError: true,
+  });
+  const waiting = new Set<Promise<unknown>>();
+  let lost = 0;
+  let isDown = false;
+  client.on("connect", () => {
+    isDown = false;
+  });
+  client.on("error", (error) => {
+    if (!isDown) remark(`${name}: ${error.message}; alerts wait for the broker`);
+    isDown = true;
+  });
+
+  return {
+    publish(message) {
+      if (waiting.size >= MOST_WAITING) {
+        lost++;
+        return;
+      }
+      const delivery: Promise<unknown> = client
+        .publishAsync(topic, JSON.stringify(message), { qos: 1 })
+        .catch(() => lost++)
+        .finally(() => waiting.delete(delivery));
+      waiting.add(delivery);
+    },
+    async close() {
+      await Promise.race([
+        Promise.all(waiting),
+        new Promise((resolve) => setTimeout(resolve, CLOSING_MILLISECONDS).unref()),
+      ]);
+      if (lost + waiting.size > 0) remark(`${name}: ${lost + waiting.size} alert messages were not delivered`);
+      client.end(true);
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import type { Observable } from "rxjs";
+import { samplesOf } from "../../classify/pipeline.js";
+import { InputError } from "../../drive/input-error.js";
+import type { Log } from "../../drive/log.js";
+import type { Sample } from "../../drive/sample.js";
+import { samplesInMessages } from "../../ingest/links/messages.js";
+import type { ParseOptions } from "../../ingest/log-parser.js";
+import { STANDARD_INPUT } from "../files/bytes.js";
+import { openLog } from "../files/open-log.js";
+import { parseBrokerAddress, parseDongleAddress } from "./address.js";
+
+/** A live source. Only standard input ever ends. */
+export interface Link extends Pick<Log, "id" | "facts"> {
+  /** `pushed` are the messages that socket.io clients send. */
+  samples(pushed: Observable<unknown>): Observable<Sample>;
+}
+
+export interface LinkOptions extends ParseOptions {
+  baud?: number;
+}
+
+/** Checks the address, and loads the link that it needs. Nothing is connected until the samples are subscribed to. */
+export async function openLink(address: string, options: LinkOptions): Promise<Link> {
+  const { onRemark: remark = () => {}, baud } = options;
+  if (address === STANDARD_INPUT) {
+    const log = openLog(address, options);
+    return { id: log.id, facts: log.facts, samples: () => samplesOf(log) };
+  }
+  if (address === "push") return { id: address, samples: samplesInMessages(address, remark) };
+  if (address.startsWith("elm327:")) {
+    const dongle = parseDongleAddress(address);
+    const { elm327Samples } = await import("../../ingest/links/elm327/elm327.js");
+    const { donglePort } = await import("./ports.js");
+    return { id: address, samples: () => elm327Samples(address, donglePort(dongle, baud), remark) };
+  }
+  if (/^mqtts?:/.test(address)) {
+    const broker = parseBrokerAddress(address, true);
+    const { mqttSamples } = await import("./mqtt.js");
+    return { id: broker.name, samples: () => mqttSamples(broker, remark) };
+  }
+  throw new InputError(
+    "a live source is -, elm327:DEVICE, elm327://HOST:PORT, mqtt://HOST:PORT/TOPIC or push. For a file, use replay",
+  );
+}

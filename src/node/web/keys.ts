@@ -1,0 +1,88 @@
+import { randomBytes, X509Certificate } from "node:crypto";
+import { mkdir, readFile } from "node:fs/promises";
+import { hostname, networkInterfaces } from "node:os";
+import { join } from "node:path";
+import { createSecureContext } from "node:tls";
+import { InputError } from "../../drive/input-error.js";
+import { refusalOf } from "../files/file-error.js";
+import { replaceFile } from "../files/replace-file.js";
+
+/** What a dashboard needs in order to be opened to a network. */
+export interface Keys {
+  token: string;
+  cert: string;
+  key: string;
+}
+
+/** Apple's devices refuse a certificate that lasts longer than 825 days. */
+const CERTIFICATE_DAYS = 820;
+
+/** This machine's addresses on its networks. */
+export function lanAddresses(): string[] {
+  const all = Object.values(networkInterfaces()).flatMap((list) => list ?? []);
+  return all.filter(({ internal, family }) => !internal && family === "IPv4").map(({ address }) => address);
+}
+
+/** The keys kept in `folder`, made on first use, so that a bookmark works after a restart. `own` are the user's files. */
+export async function loadKeys(folder: string, own?: { cert: string; key: string }): Promise<Keys> {
+  await mkdir(folder, { recursive: true, mode: 0o700 }).catch(refusalOf(folder));
+  const isToken = (text: string) => /^[\w-]{20,}$/.test(text);
+  const token = await kept(join(folder, "token"), isToken, async () => randomBytes(18).toString("base64url"));
+  if (own) return { token, ...(await readOwn(own)) };
+  const pem = await kept(join(folder, "private.pem"), isCurrent, makeCertificate);
+  // This part alone may be handed to a client that should trust the server.
+  const cert = new X509Certificate(pem).toString().trim();
+  await kept(
+    join(folder, "certificate.pem"),
+    (stored) => stored === cert,
+    async () => cert,
+  );
+  return { token, cert, key: pem };
+}
+
+async function kept(path: string, isGood: (text: string) => boolean, make: () => Promise<string>): Promise<string> {
+  const stored = (await readFile(path, "utf8").catch(() => "")).trim();
+  if (isGood(stored)) return stored;
+  const made = await make();
+  await replaceFile(path, made, 0o600);
+  return made;
+}
+
+function isCurrent(pem: string): boolean {
+  try {
+    return Date.parse(new X509Certificate(pem).validTo) > Date.now();
+  } catch {
+    return false;
+  }
+}
+
+async function makeCertificate(): Promise<string> {
+  const { generate } = (await import("selfsigned")).default;
+  const altNames = [
+    ...["localhost", `${hostname()}.local`].map((value) => ({ type: 2, value })),
+    ...["127.0.0.1", ...lanAddresses()].map((ip) => ({ type: 7, ip })),
+  ];
+  const extensions = [
+    { name: "subjectAltName", altNames },
+    { name: "extKeyUsage", serverAuth: true },
+  ];
+  const made = generate([{ name: "commonName", value: "modewatch" }], {
+    days: CERTIFICATE_DAYS,
+    keySize: 2048,
+    algorithm: "sha256",
+    extensions,
+  });
+  return `${made.cert}\n${made.private}`;
+}
+
+async function readOwn(paths: { cert: string; key: string }): Promise<{ cert: string; key: string }> {
+  const read = (path: string) => readFile(path, "utf8").catch(refusalOf(path));
+  const pair = { cert: await read(paths.cert), key: await read(paths.key) };
+  try {
+    createSecureContext(pair);
+    new X509Certificate(pair.cert);
+  } catch {
+    throw new InputError(`${paths.cert} and ${paths.key} are not a certificate and its key, in PEM`);
+  }
+  return pair;
+}

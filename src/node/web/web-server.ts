@@ -1,0 +1,80 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
+import { createServer as createSecureServer } from "node:https";
+import type { AddressInfo } from "node:net";
+import sirv from "sirv";
+import { InputError } from "../../drive/input-error.js";
+import { Access } from "./access.js";
+import { type Keys, lanAddresses } from "./keys.js";
+
+const LOOPBACK = "127.0.0.1";
+const USUAL_PORT = 7480;
+const MOST_CONNECTIONS = 500;
+const HEADERS = {
+  "Content-Security-Policy":
+    "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
+  "X-Content-Type-Options": "nosniff",
+  "Referrer-Policy": "same-origin",
+  "Cross-Origin-Resource-Policy": "same-origin",
+  "Cache-Control": "no-cache",
+};
+
+export interface WebOptions {
+  pagesFolder: string;
+  /** Without one, the usual port, or any that is free. */
+  port: number | undefined;
+  /** With them, it listens on every network, over HTTPS. */
+  keys?: Keys;
+}
+
+/** By method and path, as "GET /timeline". */
+export type Routes = Record<string, (request: IncomingMessage, response: ServerResponse) => unknown>;
+
+export function parameterOf({ url = "" }: IncomingMessage, name: string): string {
+  return new URLSearchParams(url.split("?")[1]).get(name) ?? "";
+}
+
+export interface WebServer {
+  server: Server;
+  access: Access;
+  url: string;
+}
+
+export async function startWebServer({ pagesFolder, port, keys }: WebOptions, routes: Routes = {}): Promise<WebServer> {
+  const access = new Access(keys);
+  const servePages = sirv(pagesFolder, { etag: true });
+  const respond = async (request: IncomingMessage, response: ServerResponse) => {
+    response.setHeaders(new Map(Object.entries({ ...HEADERS, "Content-Type": "text/plain; charset=utf-8" })));
+    if (!access.admits(request))
+      return response.writeHead(403).end("Forbidden. Open the address that modewatch printed.");
+    if (access.cookie) response.setHeader("Set-Cookie", access.cookie);
+    const route = routes[`${request.method} ${request.url?.split("?")[0]}`];
+    try {
+      if (!route) response.removeHeader("Content-Type");
+      await (route ?? servePages)(request, response);
+    } catch (error) {
+      if (!response.headersSent) response.writeHead(error instanceof InputError ? 400 : 500, { Connection: "close" });
+      response.end((error as Error).message);
+    }
+  };
+  const server = keys ? createSecureServer({ cert: keys.cert, key: keys.key }, respond) : createServer(respond);
+  server.maxConnections = MOST_CONNECTIONS;
+  const bound = await listen(server, port, keys ? "0.0.0.0" : LOOPBACK);
+  const url = keys
+    ? `https://${lanAddresses()[0] ?? LOOPBACK}:${bound}/?token=${keys.token}`
+    : `http://${LOOPBACK}:${bound}/`;
+  return { server, access, url };
+}
+
+async function listen(server: Server, port: number | undefined, host: string): Promise<number> {
+  try {
+    await once(server.listen(port ?? USUAL_PORT, host), "listening");
+    return (server.address() as AddressInfo).port;
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code !== "EADDRINUSE" && code !== "EACCES") throw error;
+    if (port === undefined) return listen(server, 0, host);
+    const cause = code === "EACCES" ? "needs more rights" : "is in use";
+    throw new InputError(`port ${port} ${cause}. Name another with --port, or 0 for any free one`);
+  }
+}

@@ -1,0 +1,87 @@
+import { SEVERITY } from "../drive/limits.js";
+import type { Log } from "../drive/log.js";
+import { KMH_PER_MPS, roundTo } from "../drive/units.js";
+import { FUELS, TYPICAL_CONSUMPTION } from "../model/fuel.js";
+import type { Model } from "../model/model.js";
+import { fuelOf } from "../model/model.js";
+import type { Burdens, ScoreName, TripSummary } from "../trip/summary.js";
+import { SCORE_NAMES } from "../trip/summary.js";
+import type { Trip } from "../trip/trip.js";
+import { coach } from "./coaching.js";
+import { accelerationsOf, judgeEconomy } from "./economy.js";
+import { lossesOf, scoreOf, total } from "./habits.js";
+import { usualAlong } from "./roads.js";
+import { judgeSafety } from "./safety.js";
+
+const SHORTEST = { km: 1, seconds: 120 };
+/** A logger that is too slow for most of a trip would flatter it. */
+const LEAST_WATCHED = 0.5;
+const PROFILE_POINTS = 300;
+const MOST_MARKS = 300;
+
+/** Rates a trip of a log, for a model's car. */
+export function summarise(trip: Trip, log: Pick<Log, "id" | "facts">, model: Model, fuel = fuelOf(model)): TripSummary {
+  const { id, series, alerts } = trip;
+  const [times, speeds, levels] = [series.column("time"), series.column("speed"), series.column("level")];
+  const accelerations = accelerationsOf(speeds, series);
+  const usual = usualAlong(speeds);
+  const safety = judgeSafety(trip, accelerations, usual);
+  const economy = judgeEconomy(series, accelerations, usual, model.thirst ?? TYPICAL_CONSUMPTION);
+  const burdens = { safety: safety.burdens, ...economy.burdens };
+
+  const from = roundTo(series.start, 3);
+  const km = total(speeds) / 1000;
+  const seconds = times.length > 0 ? series.end + 1 - series.start : 0;
+  const watchedSeconds = levels.filter((level) => level >= SEVERITY.safe).length;
+  const isJudged = km >= SHORTEST.km && watchedSeconds >= Math.max(SHORTEST.seconds, LEAST_WATCHED * times.length);
+  const score = (own: Burdens) => (isJudged ? Math.round(scoreOf(own)) : null);
+  const byScore = <Value>(value: (own: Burdens) => Value) =>
+    Object.fromEntries(SCORE_NAMES.map((name) => [name, value(burdens[name])])) as Record<ScoreName, Value>;
+  const count = (wanted: string) => alerts.filter(({ level }) => level === wanted).length;
+  const stride = Math.ceil(times.length / PROFILE_POINTS);
+
+  return {
+    id,
+    file: log.id,
+    started: later(log.facts?.started, from),
+    driver: log.facts?.driver,
+    vehicle: log.facts?.vehicle,
+    from,
+    km: roundTo(km, 3),
+    seconds: Math.round(seconds),
+    litres: roundTo(economy.litres, 3),
+    fuel: economy.isMeasured ? "measured" : "estimated",
+    co2Kg: roundTo(economy.litres * FUELS[fuel].co2, 3),
+    scores: byScore(score),
+    losses: byScore((own) => (isJudged ? shown(lossesOf(own)) : {})),
+    safetyWithoutBends: score({ ...burdens.safety, bends: 0 }),
+    smoothLitres: roundTo(economy.smoothLitres, 3),
+    idleSeconds: economy.idleSeconds,
+    highPowerSeconds: Math.round(economy.highPowerSeconds),
+    alerts: { unsafe: count("unsafe"), caution: count("caution") },
+    watched: {
+      bends: roundTo(safety.bendsWatched, 2),
+      time: roundTo(watchedSeconds / (seconds || 1), 2),
+    },
+    coaching: isJudged ? coach(burdens, safety.demerits, economy.waste, times) : [],
+    profile: {
+      speeds: [...times]
+        .filter((_, at) => at % stride === 0)
+        .map((time, point) => [Math.round(time), Math.round(KMH_PER_MPS * speeds[point * stride])]),
+      alerts: alerts.slice(0, MOST_MARKS).map(({ raisedAt, speed, level }) => [raisedAt, speed, level === "unsafe"]),
+    },
+  };
+}
+
+/** Greatest first, and without those that round to nothing. */
+function shown(losses: Burdens): Burdens {
+  const rounded = Object.entries(losses).map(([habit, points]) => [habit, roundTo(points, 1)] as const);
+  return Object.fromEntries(rounded.filter(([, points]) => points > 0).sort((a, b) => b[1] - a[1]));
+}
+
+/** A time with no zone stays without one. */
+function later(started: string | undefined, seconds: number): string | undefined {
+  const hasZone = /(Z|[+-]\d\d:\d\d)$/.test(started ?? "");
+  const time = new Date(Date.parse(hasZone ? `${started}` : `${started}Z`) + 1000 * seconds);
+  return Number.isNaN(time.getTime()) ? undefined : `${time.toISOString().slice(0, 19)}${hasZone ? "Z" : ""}`;
+}

@@ -1,0 +1,75 @@
+import type { Alert, Assessment } from "../classify/assessment.js";
+import type { Log } from "../drive/log.js";
+import type { Fuel } from "../model/fuel.js";
+import { beginsTrip, LONG_STOP, LONGEST_BRIDGE, MOVING_SPEED, startBoundary, startOfTripWith } from "./boundary.js";
+import { Fingerprint, noteAlert, tripId } from "./identity.js";
+import { Resampler } from "./resampler.js";
+import type { Trip, TripSeries } from "./trip.js";
+
+/** Cuts what the monitor makes of a log into trips. It holds only the present one and the one before. */
+export class TripCutter {
+  private readonly boundary = startBoundary();
+  private readonly resampler: Resampler;
+  private fingerprint = new Fingerprint();
+  private alerts: Alert[] = [];
+  private previous: Trip | undefined;
+
+  constructor(
+    private readonly log: Pick<Log, "facts">,
+    fuel: Fuel,
+  ) {
+    this.resampler = new Resampler(fuel);
+  }
+
+  /** Gives the trip that has just ended, if any. */
+  add(assessment: Assessment): Trip | undefined {
+    const { sample, motion } = assessment;
+    const { from } = this.boundary;
+    const ended = beginsTrip(this.boundary, motion) ? this.end(from) : undefined;
+    this.resampler.add(assessment);
+    if (sample.speed !== undefined) this.fingerprint.add(motion.time - this.boundary.from, sample.speed);
+    return ended;
+  }
+
+  addAlert(alert: Alert): void {
+    if (startOfTripWith(alert, this.boundary) === this.boundary.from) noteAlert(this.alerts, alert);
+  }
+
+  /** The last trip so far. A log in which the car never moves still has one. */
+  latest(): Trip {
+    const trip = this.tripFrom(this.boundary.from);
+    return hasMoved(trip) ? trip : (this.previous ?? trip);
+  }
+
+  private tripFrom(from: number): Trip {
+    const recording = this.log.facts?.recording;
+    const id = recording ? tripId(recording, from) : `${this.fingerprint}`;
+    return { id, series: withoutParking(this.resampler.series), alerts: this.alerts };
+  }
+
+  private end(from: number): Trip | undefined {
+    const trip = this.tripFrom(from);
+    this.resampler.restart();
+    this.fingerprint = new Fingerprint();
+    this.alerts = [];
+    if (!hasMoved(trip)) return undefined;
+    this.previous = trip;
+    return trip;
+  }
+}
+
+const isMoving = (speed: number) => speed > MOVING_SPEED;
+const hasMoved = ({ series }: Trip) => series.column("speed").some(isMoving);
+
+/** A long stop is no part of the trip, except while the engine is known to have run on. */
+function withoutParking(series: TripSeries): TripSeries {
+  const [times, rpms, rates] = [series.column("time"), series.column("rpm"), series.column("fuel")];
+  let end = series.column("speed").findLastIndex(isMoving) + 1;
+  if (end === 0 || series.end + 1 - times[end - 1] < LONG_STOP) return series;
+  for (let at = end; at < times.length; at++) {
+    const running = Number.isNaN(rpms[at]) ? rates[at] : rpms[at];
+    if (running === 0 || times[at] - times[at - 1] > LONGEST_BRIDGE) break;
+    if (running > 0) end = at + 1;
+  }
+  return series.slice(0, end);
+}

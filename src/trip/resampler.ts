@@ -1,0 +1,75 @@
+import type { Assessment } from "../classify/assessment.js";
+import { LONGEST_WATCHED_STEP } from "../drive/clock.js";
+import { SEVERITY } from "../drive/limits.js";
+import type { Motion } from "../drive/motion.js";
+import { Series } from "../drive/series.js";
+import { KMH_PER_MPS } from "../drive/units.js";
+import type { Fuel } from "../model/fuel.js";
+import { measuredRate } from "../model/fuel.js";
+import { LONGEST_BRIDGE } from "./boundary.js";
+import type { TripSeries } from "./trip.js";
+import { TRIP_COLUMNS } from "./trip.js";
+
+/** Makes a trip's series from its Motion. */
+export class Resampler {
+  series: TripSeries = new Series(TRIP_COLUMNS);
+  /** The last moment that had a speed. */
+  private last: Motion | undefined;
+  /** Of the second in hand: when it began, the speed and lateral load then, and the fuel logged so far. */
+  private opening = { time: 0, speed: 0, lateral: Number.NaN };
+  private fuelSum = 0;
+  private fuelSeconds = 0;
+
+  constructor(private readonly fuel: Fuel) {}
+
+  /** Begins another series. The second in hand goes into that one. */
+  restart(): void {
+    this.series = new Series(TRIP_COLUMNS);
+  }
+
+  add({ motion, level }: Assessment): void {
+    const { last } = this;
+    if (motion.speed === undefined || level === "no-data") return;
+    const span = motion.time - (last?.time ?? Infinity);
+    if (last && span >= 0 && span <= LONGEST_BRIDGE)
+      this.cover(last, motion, motion.afterGap || span > LONGEST_WATCHED_STEP ? Number.NaN : SEVERITY[level]);
+    else this.openSecond(motion.time, motion.speed / KMH_PER_MPS, Math.abs(motion.lateral ?? Number.NaN));
+    this.last = motion;
+  }
+
+  private openSecond(time: number, speed: number, lateral: number): void {
+    this.opening = { time, speed, lateral };
+    this.fuelSum = this.fuelSeconds = 0;
+  }
+
+  /** Spreads the time between two moments over the seconds that it touches. */
+  private cover(from: Motion, to: Motion, level: number): void {
+    const rate = measuredRate(this.fuel, to.fuel, to.airflow);
+    const rateBefore = measuredRate(this.fuel, from.fuel, from.airflow);
+    const span = to.time - from.time;
+    for (let time = from.time; time < to.time; ) {
+      const until = Math.min(to.time, this.opening.time + 1);
+      if (rate !== undefined) {
+        this.fuelSum += (until - time) * between(rateBefore, rate, ((time + until) / 2 - from.time) / span);
+        this.fuelSeconds += until - time;
+      }
+      if (until === this.opening.time + 1) this.closeSecond(from, to, (until - from.time) / span, level);
+      time = until;
+    }
+  }
+
+  /** Motion is read only at a second's two ends, as that is all that a slow logger sees of it. */
+  private closeSecond(from: Motion, to: Motion, share: number, level: number): void {
+    const { series, opening } = this;
+    const speed = between(from.speed, to.speed as number, share) / KMH_PER_MPS;
+    const isWatched = to.lateral !== undefined && !to.afterGap;
+    const lateral = isWatched ? Math.abs(between(from.lateral, to.lateral as number, share)) : Number.NaN;
+    const means = [(opening.speed + speed) / 2, (opening.lateral + lateral) / 2, this.fuelSum / this.fuelSeconds];
+    series.push(opening.time, [...means, to.rpm ?? Number.NaN, level]);
+    this.openSecond(opening.time + 1, speed, lateral);
+  }
+}
+
+function between(before: number | undefined, after: number, share: number): number {
+  return before === undefined ? after : before + share * (after - before);
+}

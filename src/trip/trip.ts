@@ -1,0 +1,17 @@
+import type { Alert } from "../classify/assessment.js";
+import type { Series } from "../drive/series.js";
+
+/**
+ * `speed` is in m/s, `lateral` has no sign, and `fuel` is litres an hour, where logged. `level` is a severity, and NaN
+ * in a short gap that was bridged.
+ */
+export const TRIP_COLUMNS = ["speed", "lateral", "fuel", "rpm", "level"] as const;
+export type TripSeries = Series<(typeof TRIP_COLUMNS)[number]>;
+
+/** One drive, between two long stops. */
+export interface Trip {
+  id: string;
+  /** A row a second, which makes its scores the same at any sample rate. Times skip where the log has a long gap. */
+  series: TripSeries;
+  alerts: Alert[];
+}

@@ -1,0 +1,27 @@
+import { signal } from "@preact/signals";
+
+/** The URL's fragment, as "#trip?t=12.5". */
+function readRoute(): { view: string; query: URLSearchParams } {
+  const [view, query] = location.hash.slice(1).split("?");
+  return { view, query: new URLSearchParams(query) };
+}
+
+/** It changes whenever the user changes the address. */
+export const route = signal(readRoute());
+addEventListener("hashchange", () => {
+  route.value = readRoute();
+});
+
+/** The view that the address names, or else the first. */
+export function viewAmong<View extends string>(views: readonly View[]): View {
+  return views.find((view) => view === route.value.view) ?? views[0];
+}
+
+export function goTo(view: string): void {
+  location.hash = view;
+}
+
+/** Notes a view's state in the address, if that view is open, with no new entry in the history. */
+export function noteInAddress(view: string, query: Record<string, string>): void {
+  if (readRoute().view === view) history.replaceState(null, "", `#${view}?${new URLSearchParams(query)}`);
+}
