@@ -8,7 +8,11 @@ import { COMMAND, DATA_FOLDER, scratch, serve, startProcess } from "./support/co
 import { describeWithProgram } from "./support/needs.js";
 import { freePort } from "./support/servers.js";
 
-const PAGES = ["README.md", ...readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []))];
+const PAGES = [
+  "README.md",
+  "CHANGELOG.md",
+  ...readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : [])),
+];
 const blocksOf = (page, language) =>
   [...readFileSync(page, "utf8").matchAll(/^```(\w+)\n(.*?)^```$/gms)].flatMap(([, own, text]) =>
     own === language ? [text] : [],

@@ -3,7 +3,7 @@ import { roundTo } from "../drive/units.js";
 import { ADVICE } from "./advice.js";
 import type { Alert } from "./assessment.js";
 import type { Setup } from "./setup.js";
-import { CONCERNS, type Concern, isCalm, limitVerdict, modeFor, type Situation, worse } from "./situation.js";
+import { CONCERNS, type Concern, limitVerdict, modeFor, type Situation, worse } from "./situation.js";
 
 /** An alert is cleared after this many calm seconds, so that one event is one alert. */
 const CLEARING_SECONDS = 1.5;
@@ -40,7 +40,6 @@ export function startAlerting(): Alerting {
 
 /** Gives the alerts that this situation clears or raises. */
 export function updateAlerts(state: Alerting, situation: Situation, setup: Setup): readonly Alert[] {
-  if (!state.isActive && isCalm(situation, setup)) return NO_ALERTS;
   const changes: Alert[] = [];
   let leading: Alert | undefined;
   state.isActive = false;

@@ -1,6 +1,6 @@
+import type { Sample } from "../drive/channels.js";
 import type { Axis, Verdict } from "../drive/limits.js";
 import type { Motion } from "../drive/motion.js";
-import type { Sample } from "../drive/sample.js";
 
 /** No data is a state of its own, and never looks like safe. */
 export type Level = Verdict | "no-data";

@@ -1,6 +1,6 @@
 import { filter, Observable, type OperatorFunction, of } from "rxjs";
+import type { Sample } from "../drive/channels.js";
 import type { Log } from "../drive/log.js";
-import type { Sample } from "../drive/sample.js";
 import { startBelief } from "../model/tracker.js";
 import { type Alert, type Assessment, isAlert } from "./assessment.js";
 import { prepare, type Setup } from "./setup.js";

@@ -1,4 +1,4 @@
-import { LIMIT_PRESETS, type Limits } from "../drive/limits.js";
+import { AXES, BRISK, LIMIT_PRESETS, type Limits } from "../drive/limits.js";
 import type { SpeedUnit } from "../drive/units.js";
 import { BUILT_IN_MODEL } from "../model/built-in.js";
 import type { Model } from "../model/model.js";
@@ -16,9 +16,12 @@ export interface Settings {
 /** Settings, and what can be worked out from them once. One setup serves any number of trips at a time. */
 export interface Setup extends Settings {
   tracker: ModeTracker;
+  /** The lowest load, in m/s², at which any limit speaks. */
+  calmGrip: number;
 }
 
 export function prepare(settings: Partial<Settings> = {}): Setup {
   const { model = BUILT_IN_MODEL, limits = LIMIT_PRESETS.dry, units = "km/h", modesOnly = false } = settings;
-  return { model, limits, units, modesOnly, tracker: new ModeTracker(model) };
+  const calmGrip = Math.min(...AXES.flatMap((axis) => [limits[axis], BRISK[axis]]));
+  return { model, limits, units, modesOnly, calmGrip, tracker: new ModeTracker(model) };
 }

@@ -1,4 +1,4 @@
-import { type Axis, BRISK, type Loads, SEVERITY, type Verdict, verdictOn } from "../drive/limits.js";
+import { type Axis, type Loads, SEVERITY, type Verdict, verdictOn } from "../drive/limits.js";
 import type { Motion } from "../drive/motion.js";
 import type { Mode } from "../model/model.js";
 import type { Setup } from "./setup.js";
@@ -45,9 +45,7 @@ export function limitVerdict(concern: Concern, { loads, speed }: Situation, setu
 }
 
 /** A quick way to see that no concern can raise an alert, which is so nearly all of the time. */
-export function isCalm({ mode, loads, speed }: Situation, { limits }: Setup): boolean {
+export function isCalm(mode: Mode, loads: Loads, speed: number, { limits, calmGrip }: Setup): boolean {
   const grip = loads.cornering + loads.braking + loads.accelerating;
-  const lowestLimit = Math.min(limits.cornering, limits.braking, limits.accelerating);
-  const lowestBrisk = Math.min(BRISK.cornering, BRISK.braking, BRISK.accelerating);
-  return mode.verdict === "safe" && grip < Math.min(lowestLimit, lowestBrisk) && speed <= (limits.topSpeed ?? Infinity);
+  return mode.verdict === "safe" && grip < calmGrip && speed <= (limits.topSpeed ?? Infinity);
 }

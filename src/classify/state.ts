@@ -35,7 +35,8 @@ export function restoreTrip(stored: unknown): TripState {
   const { version = 1 } = Object(stored);
   if (version > STATE_VERSION) throw new InputError(`stored state of version ${version} needs a newer modewatch`);
   const state = checkedAgainst(startTrip(), version === 1 ? fromVersion1(Object(stored)) : stored, "state");
-  for (const [channel, sensor] of Object.entries(state.motion.plain)) checkedAgainst(startSensor(), sensor, channel);
+  for (const [channel, sensor] of Object.entries(state.motion.plain ?? {}))
+    checkedAgainst(startSensor(), sensor, channel);
   return state;
 }
 

@@ -1,12 +1,14 @@
+import type { Sample } from "../drive/channels.js";
+import type { Loads } from "../drive/limits.js";
 import { loadsOf } from "../drive/limits.js";
 import { estimateMotion, type Motion } from "../drive/motion.js";
-import type { Sample } from "../drive/sample.js";
 import { FEATURES, SLOT, writeFeatures } from "../model/features.js";
+import type { Belief } from "../model/tracker.js";
 import { clearAll, NO_ALERTS, updateAlerts } from "./alerting.js";
 import { anticipateLateral } from "./anticipation.js";
 import type { Alert, Assessment } from "./assessment.js";
 import type { Setup } from "./setup.js";
-import type { Situation } from "./situation.js";
+import { isCalm } from "./situation.js";
 import type { TripState } from "./state.js";
 import { restoreTrip, STATE_VERSION } from "./state.js";
 import { isSwerving } from "./swerve.js";
@@ -19,15 +21,21 @@ export function step(state: TripState, sample: Sample, setup: Setup): Assessment
   const interrupted = motion.afterGap || motion.speed === undefined ? interrupt(state, lastTime) : NO_ALERTS;
   if (motion.speed === undefined) return noData(sample, motion, interrupted);
 
-  const situation = readSituation(state, motion, motion.speed, setup);
-  const alerts = updateAlerts(state.alerting, situation, setup);
   const { belief, alerting } = state;
+  const loads = trackMode(belief, motion, motion.speed, setup);
+  const mode = setup.model.modes[belief.mode];
+  const swerving = isSwerving(state.swerve, motion.time, motion.lateral);
+  const isQuiet = !alerting.isActive && isCalm(mode, loads, motion.speed, setup);
+  const companion = belief.companion < 0 ? undefined : setup.model.modes[belief.companion];
+  const alerts = isQuiet
+    ? NO_ALERTS
+    : updateAlerts(alerting, { motion, speed: motion.speed, loads, mode, companion, swerving }, setup);
   return {
     type: "assessment",
     sample,
     motion,
     level: alerting.leading?.level ?? "safe",
-    mode: situation.mode.name,
+    mode: mode.name,
     modeIndex: belief.mode,
     memberships: belief.memberships,
     unfamiliar: belief.unfamiliar,
@@ -51,24 +59,16 @@ function upgradeInPlace(state: TripState): void {
 /** Scratch space; it carries nothing from one sample to the next. */
 const row = new Float64Array(FEATURES.length);
 
-function readSituation(state: TripState, motion: Motion, speed: number, { model, limits, tracker }: Setup): Situation {
+/** Gives the loads that the sample is judged by. */
+function trackMode(belief: Belief, motion: Motion, speed: number, { model, limits, tracker }: Setup): Loads {
   const lateral = anticipateLateral(motion, speed, model.car, limits);
   const loads = loadsOf(speed, lateral, motion.longitudinal);
-  if (tracker.isDue(state.belief, motion.elapsed, loads)) {
+  if (tracker.isDue(belief, motion.elapsed, loads)) {
     writeFeatures(motion, row, tracker.densities.slots);
     if (lateral !== undefined) row[SLOT.lateral] = Math.abs(lateral);
-    tracker.weigh(state.belief, row, loads);
+    tracker.weigh(belief, row, loads);
   }
-  const swerving = isSwerving(state.swerve, motion.time, motion.lateral);
-  const { mode, companion } = state.belief;
-  return {
-    motion,
-    speed,
-    loads,
-    mode: model.modes[mode],
-    companion: companion < 0 ? undefined : model.modes[companion],
-    swerving,
-  };
+  return loads;
 }
 
 /** What was believed before a break in the data says nothing of what comes after it. */

@@ -1,4 +1,5 @@
 // What `cluster` does. It is loaded on use, as the methods are large.
+
 import { ClusterError } from "../cluster/cluster-error.js";
 import type { Clustering } from "../cluster/clustering.js";
 import { cluster } from "../cluster/methods.js";
@@ -6,8 +7,11 @@ import { type Scaling, START_NAMES } from "../cluster/parameters.js";
 import { countOf, toRows } from "../cluster/points.js";
 import { scalerFor } from "../cluster/scaling.js";
 import { InputError } from "../drive/input-error.js";
+import type { NumericTable } from "../ingest/formats/numeric-table.js";
+import { readNumericTable } from "../ingest/formats/numeric-table.js";
 import { quote } from "../ingest/quote.js";
-import { openTable } from "../node/files/open-table.js";
+import { upTo } from "../ingest/read-log.js";
+import { bytesAt } from "../node/files/bytes.js";
 import { formatTable } from "../ui/text-table.js";
 import { percent } from "../ui/words.js";
 import { type MethodFlags, methodFrom } from "./method-flags.js";
@@ -22,6 +26,12 @@ interface Flags extends MethodFlags {
 }
 
 const SHOWN_CLUSTERS = 30;
+/** A table is clustered whole, so unlike a log it is held whole. */
+const LARGEST_TABLE_MB = 400;
+
+function openTable(path: string, columns?: readonly string[]): Promise<NumericTable> {
+  return readNumericTable(upTo(LARGEST_TABLE_MB, nameOf(path), bytesAt(path)), nameOf(path), columns);
+}
 
 export async function clusterTable(path: string, flags: Flags): Promise<void> {
   const columns = flags.columns?.split(",");

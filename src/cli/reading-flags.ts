@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import type { Sample } from "../drive/channels.js";
 import { InputError } from "../drive/input-error.js";
 import type { Log } from "../drive/log.js";
-import type { Sample } from "../drive/sample.js";
 import { type Mapping, parseMapping } from "../ingest/lexicon/mapping.js";
 import type { ParseOptions } from "../ingest/log-parser.js";
 import type { ParsedLog } from "../ingest/read-log.js";

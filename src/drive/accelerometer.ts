@@ -1,7 +1,7 @@
 import { type Agreement, compare, fade, fitLine, startAgreement } from "./agreement.js";
 import { type Centre, observeCentre, startCentre } from "./centre.js";
+import type { Sample } from "./channels.js";
 import { CHANNELS } from "./channels.js";
-import type { Sample } from "./sample.js";
 import { readWithoutSpikes, type Sensor, startSensor } from "./sensor.js";
 import { lagShare } from "./units.js";
 

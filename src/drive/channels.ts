@@ -99,3 +99,18 @@ export type ChannelWith<Field extends keyof ChannelDefinition> = {
 /** All that a log can hold, in the order of a recording's columns. A new channel goes at the end. */
 export const CHANNELS: typeof TABLE & Record<Channel, ChannelDefinition> = TABLE;
 export const CHANNEL_NAMES = Object.keys(CHANNELS) as Channel[];
+
+/** One row of a log, as logged, in the units of `CHANNELS`. An absent reading is `undefined`, never 0. */
+export type Sample = { time: number } & { [Name in SensorChannel]?: number };
+
+const BLANK = Object.fromEntries(CHANNEL_NAMES.map((channel) => [channel, undefined]));
+
+/** A sample to be filled. It has every key, so that the engine sees one shape. */
+export function blankSample(): Sample {
+  return { ...BLANK } as unknown as Sample;
+}
+
+/** Numeric arrays mark a missing value with NaN; everything else uses `undefined`. */
+export function present(value: number): number | undefined {
+  return Number.isNaN(value) ? undefined : value;
+}

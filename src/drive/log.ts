@@ -1,4 +1,4 @@
-import type { Sample } from "./sample.js";
+import type { Sample } from "./channels.js";
 
 /** What is known of a log besides its samples. */
 export interface LogFacts {

@@ -1,11 +1,10 @@
 import { type Accelerometer, readAccelerometer, startAccelerometer } from "./accelerometer.js";
 import { type Car, lateralFromSteering, lateralFromYaw } from "./car.js";
-import type { Channel, ChannelWith, SensorChannel } from "./channels.js";
+import type { Channel, ChannelWith, Sample, SensorChannel } from "./channels.js";
 import { CHANNEL_NAMES, CHANNELS } from "./channels.js";
 import { type Clock, startClock, tick } from "./clock.js";
 import { type Compass, readCompass, startCompass } from "./compass.js";
 import { type Pedal, readPedal, startPedal } from "./pedal.js";
-import type { Sample } from "./sample.js";
 import { isAbsent, readInRange, readWithoutSpikes, type Sensor, silence, startSensor } from "./sensor.js";
 import { currentSlope, readSpeed, type Speedometer, startSpeedometer } from "./speedometer.js";
 import { readSteering, type Steering, startSteering } from "./steering.js";
@@ -54,7 +53,7 @@ export interface MotionState {
   compass: Compass;
   yaw: Sensor;
   /** Each is made at its first reading, so that a new channel changes no stored state. */
-  plain: Partial<Record<PlainChannel, Sensor>>;
+  plain?: Partial<Record<PlainChannel, Sensor>>;
 }
 
 /** A yaw reading is doubted if it adds this many m/s² at a stroke. */
@@ -70,7 +69,7 @@ export function startMotion(): MotionState {
     accelerometer: startAccelerometer(),
     compass: startCompass(),
     yaw: startSensor(),
-    plain: {},
+    plain: undefined,
   };
 }
 
@@ -103,12 +102,12 @@ export function estimateMotion(state: MotionState, logged: Sample, car: Car): Mo
   return motion;
 }
 
-function readPlainChannels({ plain }: MotionState, motion: Motion, sample: Sample): void {
+function readPlainChannels(state: MotionState, motion: Motion, sample: Sample): void {
   for (let at = 0; at < PLAIN_CHANNELS.length; at++) {
     const channel = PLAIN_CHANNELS[at];
     const reading = sample[channel];
-    if (reading !== undefined) plain[channel] ??= startSensor();
-    const sensor = plain[channel];
+    if (reading !== undefined && !state.plain?.[channel]) state.plain = { ...state.plain, [channel]: startSensor() };
+    const sensor = state.plain?.[channel];
     if (sensor) motion[channel] = readInRange(sensor, motion.time, reading, CHANNELS[channel].range);
   }
 }

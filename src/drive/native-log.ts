@@ -1,8 +1,7 @@
-import type { Channel } from "./channels.js";
+import type { Channel, Sample } from "./channels.js";
 import { CHANNEL_NAMES, CHANNELS } from "./channels.js";
 import type { LogFacts } from "./log.js";
 import { FACT_COLUMNS } from "./log.js";
-import type { Sample } from "./sample.js";
 
 export function headerLine(channels: readonly Channel[]): string {
   return `${channels.map((channel) => CHANNELS[channel].column).join(",")}\n`;

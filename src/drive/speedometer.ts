@@ -76,6 +76,7 @@ export function readSpeed(meter: Speedometer, time: number, reading: number | un
 export function currentSlope(meter: Speedometer, time: number): number | undefined {
   const { sensor } = meter;
   if (!sensor.live) return undefined;
+  if (time === meter.slopeAt) return meter.slopeKnown ? meter.slope : undefined;
   const lasts = sensor.value === 0 ? 0 : 2 * Math.max(sensor.refresh, span(sensor));
   if (!sensor.doubting && time - meter.slopeAt > lasts) return 0;
   return meter.slopeKnown ? meter.slope : undefined;
@@ -108,6 +109,7 @@ function isSurprising(meter: Speedometer, time: number, speed: number): boolean 
   const { sensor } = meter;
   if (speed === sensor.value) return false;
   if (speed <= LOST_REPLY && sensor.value >= SLOWEST_MEANINGFUL) return true;
+  if (Math.abs(speed - sensor.value) <= JITTER) return false;
   const reach = KMH_PER_MPS * timeToChange(sensor, time);
   const trend = (currentSlope(meter, time) ?? 0) * reach;
   const change = speed - sensor.value;

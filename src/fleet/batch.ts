@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { CHANNEL_NAMES, CHANNELS } from "../drive/channels.js";
-import type { Sample } from "../drive/sample.js";
-import { sampleOf } from "../drive/sample.js";
+import type { Channel, Sample } from "../drive/channels.js";
+import { blankSample, CHANNEL_NAMES, CHANNELS } from "../drive/channels.js";
 import { ID } from "./names.js";
 
 /** Readings in the order of their batch's columns. An absent one is null, or is left off the end. */
@@ -54,17 +53,16 @@ export function parseBatch(text: string): Batch | string {
   }
 }
 
-const SLOTS = new Map<string, number>(CHANNEL_NAMES.map((channel, slot) => [CHANNELS[channel].column, slot]));
+const CHANNEL_IN = new Map<string, Channel>(CHANNEL_NAMES.map((channel) => [CHANNELS[channel].column, channel]));
 
 /** The samples of a batch that follow the recording's first `count`. */
 export function samplesAfter({ first, columns, rows }: Batch, count: number): Sample[] {
-  const slots = columns.map((column) => SLOTS.get(column));
-  const readings = new Float64Array(CHANNEL_NAMES.length).fill(Number.NaN);
+  const channels = columns.map((column) => CHANNEL_IN.get(column));
   return rows.slice(Math.max(0, count - first)).map((row) => {
-    for (let at = 0; at < slots.length; at++) {
-      const slot = slots[at];
-      if (slot !== undefined) readings[slot] = row[at] ?? Number.NaN;
-    }
-    return sampleOf(readings);
+    const sample = blankSample();
+    row.forEach((reading, at) => {
+      if (channels[at] && reading !== null) sample[channels[at]] = reading;
+    });
+    return sample;
   });
 }

@@ -1,5 +1,5 @@
+import type { Sample } from "../drive/channels.js";
 import type { LogFacts } from "../drive/log.js";
-import type { Sample } from "../drive/sample.js";
 import { FormatError } from "./format-error.js";
 import { canFormat, isCan } from "./formats/can/can.js";
 import type { Dbc } from "./formats/can/dbc.js";

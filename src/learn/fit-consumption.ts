@@ -1,4 +1,4 @@
-import { present } from "../drive/sample.js";
+import { present } from "../drive/channels.js";
 import { clamp, KMH_PER_MPS, roundTo } from "../drive/units.js";
 import { SLOT } from "../model/features.js";
 import {

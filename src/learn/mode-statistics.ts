@@ -1,7 +1,6 @@
 import type { Gaussian } from "../cluster/mixture/gaussian.js";
 import { Moments, significant } from "../cluster/mixture/moments.js";
-import { CHANNELS } from "../drive/channels.js";
-import { present } from "../drive/sample.js";
+import { CHANNELS, present } from "../drive/channels.js";
 import { roundTo } from "../drive/units.js";
 import type { Feature } from "../model/features.js";
 import { FEATURES, SLOT } from "../model/features.js";

@@ -1,7 +1,7 @@
+import { present } from "../drive/channels.js";
 import type { Loads } from "../drive/limits.js";
 import { loadsOf } from "../drive/limits.js";
 import type { Motion } from "../drive/motion.js";
-import { present } from "../drive/sample.js";
 import { Series } from "../drive/series.js";
 import type { Feature } from "../model/features.js";
 import { FEATURES, SLOT, writeFeatures } from "../model/features.js";

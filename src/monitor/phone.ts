@@ -1,6 +1,6 @@
 import { type MonoTypeOperatorFunction, map, type Observable, startWith, withLatestFrom } from "rxjs";
 import { lateralFromYaw, TYRE_LIMIT } from "../drive/car.js";
-import type { Sample } from "../drive/sample.js";
+import type { Sample } from "../drive/channels.js";
 
 /** A rate of turn older than this many milliseconds says nothing of the present. */
 const FRESH_MILLISECONDS = 400;

@@ -1,6 +1,5 @@
 import { between, normal, type Random } from "../cluster/random.js";
-import type { Channel } from "../drive/channels.js";
-import type { Sample } from "../drive/sample.js";
+import type { Channel, Sample } from "../drive/channels.js";
 import { KMH_PER_MPS, RADIANS_PER_DEGREE, roundTo } from "../drive/units.js";
 import type { Controls, Vehicle } from "./vehicle.js";
 

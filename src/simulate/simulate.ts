@@ -1,5 +1,5 @@
 import { seededRandom } from "../cluster/random.js";
-import type { Sample } from "../drive/sample.js";
+import type { Sample } from "../drive/channels.js";
 import { roundTo } from "../drive/units.js";
 import { Driver, STYLES, type StyleName } from "./driver.js";
 import { Director, type Episode } from "./episodes.js";

@@ -1,4 +1,4 @@
-import { present } from "../drive/sample.js";
+import { present } from "../drive/channels.js";
 import { Series } from "../drive/series.js";
 
 /** In the units of Motion. `mode` is an index, and `level` a severity. */

@@ -6,7 +6,7 @@ import { Session } from "../../src/dashboard/session.js";
 import { LogParser } from "../../src/ingest/log-parser.js";
 import { fanOut, watch } from "../../src/monitor/monitor.js";
 
-const { tracker: _, ...settings } = prepare();
+const { tracker, calmGrip, ...settings } = prepare();
 const models = new Map();
 const session = new Session(settings, {
   load: async (path) => models.get(path),

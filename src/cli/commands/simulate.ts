@@ -1,7 +1,6 @@
 import { type Command, Option } from "commander";
-import type { Channel } from "../../drive/channels.js";
+import type { Channel, Sample } from "../../drive/channels.js";
 import { headerLine, sampleLine } from "../../drive/native-log.js";
-import type { Sample } from "../../drive/sample.js";
 import { STYLES } from "../../simulate/driver.js";
 import { LOGGERS } from "../../simulate/instruments.js";
 import { ROUTE_KINDS } from "../../simulate/route.js";

@@ -1,5 +1,5 @@
+import type { Sample } from "../../drive/channels.js";
 import type { LogFacts } from "../../drive/log.js";
-import type { Sample } from "../../drive/sample.js";
 import type { Chooser } from "../lexicon/chooser.js";
 import type { LineSink } from "../lines.js";
 import type { Dbc } from "./can/dbc.js";

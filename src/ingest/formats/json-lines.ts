@@ -1,7 +1,6 @@
-import { CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
+import type { Sample } from "../../drive/channels.js";
+import { blankSample, CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
 import { FACT_COLUMNS } from "../../drive/log.js";
-import type { Sample } from "../../drive/sample.js";
-import { sampleOf } from "../../drive/sample.js";
 import { names } from "../lexicon/mapping.js";
 import { recognise } from "../lexicon/recognise.js";
 import { mapFlag, quote } from "../quote.js";
@@ -38,10 +37,14 @@ function numberIn(value: unknown): number | undefined {
 /** The sample in a message with the native log's names as keys, or the reason why there is none. */
 export function sampleFromMessage(message: unknown): Sample | string {
   if (typeof message !== "object" || message === null || Array.isArray(message)) return "not a JSON object";
-  const readings = CHANNEL_NAMES.map((channel) => numberIn((message as Fields)[CHANNELS[channel].column]));
-  const bad = readings.findIndex((reading) => reading === undefined || Math.abs(reading) === Infinity);
-  if (bad >= 0) return `${CHANNELS[CHANNEL_NAMES[bad]].column} is not a number`;
-  return Number.isNaN(readings[0]) ? `no ${CHANNELS.time.column}` : sampleOf(Float64Array.from(readings as number[]));
+  const sample = blankSample();
+  for (const channel of CHANNEL_NAMES) {
+    const { column } = CHANNELS[channel];
+    const reading = numberIn((message as Fields)[column]);
+    if (reading === undefined || Math.abs(reading) === Infinity) return `${column} is not a number`;
+    if (!Number.isNaN(reading)) sample[channel] = reading;
+  }
+  return sample.time === undefined ? `no ${CHANNELS.time.column}` : sample;
 }
 
 /** An object a line: either all of a moment's readings by their names, or one reading as OpenXC writes it. */

@@ -1,8 +1,6 @@
-import type { Channel, Unit } from "../../drive/channels.js";
-import { CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
+import type { Channel, Sample, Unit } from "../../drive/channels.js";
+import { blankSample, CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
 import type { Remark } from "../../drive/log.js";
-import type { Sample } from "../../drive/sample.js";
-import { sampleOf } from "../../drive/sample.js";
 import { FormatError } from "../format-error.js";
 import { mapFlag, quote, quoteSome } from "../quote.js";
 import { type Mapping, names } from "./mapping.js";
@@ -49,7 +47,7 @@ export class Chooser {
   readonly candidates: Candidate[] = [];
   /** By slot. */
   readonly chosen: (Candidate | undefined)[] = CHANNEL_NAMES.map(() => undefined);
-  private readonly readings = new Float64Array(CHANNEL_NAMES.length).fill(Number.NaN);
+  private sample = blankSample();
   private saidKmh = false;
 
   constructor(
@@ -82,7 +80,7 @@ export class Chooser {
     if (!candidate.alive)
       candidate.alive = candidate.slot === SPEED_SLOT ? value >= MOVING && value < 250 : value !== 0;
     if (this.chosen[candidate.slot] !== candidate && !this.takesOver(candidate)) return false;
-    this.readings[candidate.slot] = value;
+    this.sample[candidate.recognition.channel] = value;
     return !candidate.isPosition;
   }
 
@@ -96,10 +94,9 @@ export class Chooser {
 
   /** The readings offered since the last sample. */
   take(time: number): Sample {
-    const { readings } = this;
-    readings[0] = time;
-    const sample = sampleOf(readings);
-    for (let slot = 1; slot < readings.length; slot++) readings[slot] = Number.NaN;
+    const { sample } = this;
+    sample.time = time;
+    this.sample = blankSample();
     return sample;
   }
 

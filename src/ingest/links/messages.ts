@@ -1,7 +1,7 @@
 import type { OperatorFunction } from "rxjs";
 import { filter, finalize, mergeMap, pipe } from "rxjs";
+import type { Sample } from "../../drive/channels.js";
 import type { Remark } from "../../drive/log.js";
-import type { Sample } from "../../drive/sample.js";
 import { sampleFromMessage } from "../formats/json-lines.js";
 
 const LARGEST_MESSAGE = 2 ** 20;

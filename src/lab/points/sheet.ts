@@ -1,8 +1,8 @@
 import { countOf, type Points, rowOf } from "../../cluster/points.js";
+import type { Sample } from "../../drive/channels.js";
 import { CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
 import { InputError } from "../../drive/input-error.js";
 import { csvText } from "../../drive/native-log.js";
-import type { Sample } from "../../drive/sample.js";
 import { readNumericTable } from "../../ingest/formats/numeric-table.js";
 import { LogParser } from "../../ingest/log-parser.js";
 import { checkFileSize } from "../file-size.js";

@@ -1,9 +1,9 @@
 import { closeSync, fdatasync, fdatasyncSync, fsyncSync, ftruncateSync, mkdirSync, openSync, writeSync } from "node:fs";
 import { join } from "node:path";
+import type { Sample } from "../../drive/channels.js";
 import { InputError } from "../../drive/input-error.js";
 import type { LogFacts, Remark } from "../../drive/log.js";
 import { RECORDING_HEADER, recordingLine } from "../../drive/native-log.js";
-import type { Sample } from "../../drive/sample.js";
 import { stampOf } from "../../trip/identity.js";
 import { explainPath } from "./file-error.js";
 

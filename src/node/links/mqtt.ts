@@ -1,7 +1,7 @@
 import mqtt from "mqtt";
 import { Observable } from "rxjs";
+import type { Sample } from "../../drive/channels.js";
 import type { Remark } from "../../drive/log.js";
-import type { Sample } from "../../drive/sample.js";
 import { retryForever } from "../../ingest/links/link.js";
 import { samplesInMessages } from "../../ingest/links/messages.js";
 import type { BrokerAddress } from "./address.js";

@@ -1,8 +1,8 @@
 import type { Observable } from "rxjs";
 import { samplesOf } from "../../classify/pipeline.js";
+import type { Sample } from "../../drive/channels.js";
 import { InputError } from "../../drive/input-error.js";
 import type { Log } from "../../drive/log.js";
-import type { Sample } from "../../drive/sample.js";
 import { samplesInMessages } from "../../ingest/links/messages.js";
 import type { ParseOptions } from "../../ingest/log-parser.js";
 import { STANDARD_INPUT } from "../files/bytes.js";

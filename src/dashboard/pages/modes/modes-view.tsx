@@ -1,4 +1,5 @@
 import type { Mode, Model } from "../../../model/model.js";
+import { FileButton } from "../../../ui/file-button.js";
 import { percent } from "../../../ui/words.js";
 import type { Client } from "../../client.js";
 import type { ScreenState } from "../../screen.js";
@@ -28,10 +29,7 @@ function DropZone({ dropped: { files, isBusy, result, choose, use } }: { dropped
   return (
     <section class="card drop" aria-busy={isBusy}>
       <div class="row">
-        <label class="button">
-          Choose logs
-          <input type="file" multiple onChange={(event) => choose(event.currentTarget.files ?? [])} />
-        </label>
+        <FileButton label="Choose logs" takes="many" onFiles={choose} />
         <p class="message">
           {files.length === 0
             ? "or drop them anywhere on this page. CAN logs need their DBC file with them."

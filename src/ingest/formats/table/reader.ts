@@ -7,7 +7,7 @@ import { quote } from "../../quote.js";
 import { filledWidth, isComment, splitCells } from "../cells.js";
 import type { Context, LineReader } from "../format.js";
 import { parseCell } from "../number.js";
-import { PlainRow } from "../plain-row.js";
+import { PlainRow, SKIPPED, TEXT } from "../plain-row.js";
 import { looksLikeTime, Timekeeper } from "../timekeeper.js";
 import { describeColumns, type Layout } from "./layout.js";
 import { RowJoiner } from "./rows.js";
@@ -70,7 +70,10 @@ export class TableReader implements LineReader {
     if (plain === undefined || this.joiner.isWaiting) return ODD;
     const next = plain.read(bytes, start);
     if (next === ODD || !Number.isFinite(plain.values[this.timeColumn])) return ODD;
-    this.emit(plain.values[this.timeColumn], this.used, plain.values);
+    const { long } = this.layout;
+    const time = plain.values[this.timeColumn];
+    if (long) this.readReading(time, plain.texts[long.name], plain.values[long.value], plain.texts[long.unit]);
+    else this.emit(time, this.used, plain.values);
     return next;
   }
 
@@ -125,11 +128,11 @@ export class TableReader implements LineReader {
     return cells.length > 1 && looksLikeTime(cells[this.timeColumn] ?? "");
   }
 
-  /** Only a table with one row for each moment has plain rows. */
   private plainRow(): PlainRow | undefined {
     const { long, separator, columns } = this.layout;
-    if (long || this.groups.length > 0 || separator === " ") return undefined;
-    const scales = Float64Array.from(columns, (_, column) => (this.candidates[column] ? 1 : 0));
+    if (this.groups.length > 0 || separator === " ") return undefined;
+    const scales = Float64Array.from(columns, (_, column) => (this.candidates[column] ? 1 : SKIPPED));
+    if (long) [scales[long.name], scales[long.value], scales[long.unit]] = [TEXT, 1, TEXT];
     scales[this.timeColumn] = this.timekeeper.factor;
     return new PlainRow(separator, scales, (cell, column) =>
       column === this.timeColumn ? this.timeIn(cell) : parseCell(cell),
@@ -147,7 +150,13 @@ export class TableReader implements LineReader {
     if (!Number.isFinite(time))
       return `${columns[this.timeColumn].name} is ${quote(cells[this.timeColumn] ?? "")}, not a time`;
     if (long) {
-      this.readReading(time, cells[long.name] ?? "", cells[long.value] ?? "", cells[long.unit]);
+      this.readReading(
+        time,
+        cells[long.name] ?? "",
+        parseCell(cells[long.value] ?? "") ?? Number.NaN,
+        cells[long.unit],
+      );
+      this.plain ??= this.plainRow();
       return undefined;
     }
 
@@ -181,7 +190,7 @@ export class TableReader implements LineReader {
     }
   }
 
-  private readReading(time: number, name: string, value: string, unit: string | undefined): void {
+  private readReading(time: number, name: string, value: number, unit: string | undefined): void {
     const { chooser } = this.context;
     let known = this.readings.get(name);
     if (!known || known.unit !== unit) {
@@ -189,7 +198,7 @@ export class TableReader implements LineReader {
       if (this.readings.size < MOST_REMEMBERED) this.readings.set(name, known);
     }
     const { candidate } = known;
-    const isUsed = candidate !== undefined && chooser.offer(candidate, parseCell(value) ?? Number.NaN);
+    const isUsed = candidate !== undefined && chooser.offer(candidate, value);
     // The first row counts even if it holds nothing of use, as times are told from it.
     if (isUsed || this.rows === 0) this.context.sample(chooser.take(time));
     this.rows++;

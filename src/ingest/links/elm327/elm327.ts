@@ -1,6 +1,6 @@
 import type { Observable } from "rxjs";
+import type { Sample } from "../../../drive/channels.js";
 import type { Remark } from "../../../drive/log.js";
-import type { Sample } from "../../../drive/sample.js";
 import { roundTo } from "../../../drive/units.js";
 import type { BytePort } from "../link.js";
 import { fromTask, pause, retryForever } from "../link.js";

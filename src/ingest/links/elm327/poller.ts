@@ -1,7 +1,6 @@
-import { CHANNEL_NAMES } from "../../../drive/channels.js";
+import type { Sample } from "../../../drive/channels.js";
+import { blankSample, present } from "../../../drive/channels.js";
 import type { Remark } from "../../../drive/log.js";
-import type { Sample } from "../../../drive/sample.js";
-import { sampleOf } from "../../../drive/sample.js";
 import { roundTo } from "../../../drive/units.js";
 import { pause } from "../link.js";
 import type { Adapter } from "./adapter.js";
@@ -133,11 +132,10 @@ export class Poller {
       this.frames.set(request, Math.max(count ?? 0, reply.frames));
 
     const values = new Map([...reply.values].filter(([id]) => pids.some((pid) => pid.id === id)));
-    const readings = new Float64Array(CHANNEL_NAMES.length).fill(Number.NaN);
-    readings[0] = now();
+    const sample = { ...blankSample(), time: now() };
     for (const { id, channel, scale } of pids)
-      readings[CHANNEL_NAMES.indexOf(channel)] = roundTo((values.get(id) ?? Number.NaN) * scale, 2);
-    if (values.size > 0) emit(sampleOf(readings));
+      sample[channel] = present(roundTo((values.get(id) ?? Number.NaN) * scale, 2));
+    if (values.size > 0) emit(sample);
     await pace;
     return values;
   }

@@ -1,6 +1,6 @@
 import type { Remote } from "comlink";
 import { useState } from "preact/hooks";
-import { FileButton } from "../fields.js";
+import { FileButton } from "../../../ui/file-button.js";
 import { CancelButton, Fault, useWorker } from "../use-worker.js";
 import type { Jobs } from "../worker.js";
 import { Arranger } from "./arranger.js";
