@@ -11,7 +11,7 @@ import type { NumericTable } from "../ingest/formats/numeric-table.js";
 import { readNumericTable } from "../ingest/formats/numeric-table.js";
 import { quote } from "../ingest/quote.js";
 import { upTo } from "../ingest/read-log.js";
-import { bytesAt } from "../node/files/bytes.js";
+import { bytesAt, nameOf } from "../node/files/bytes.js";
 import { formatTable } from "../ui/text-table.js";
 import { percent } from "../ui/words.js";
 import { type MethodFlags, methodFrom } from "./method-flags.js";

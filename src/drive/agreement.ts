@@ -26,7 +26,7 @@ export function fade(sums: Agreement, share: number): void {
   for (const key of Object.keys(sums) as (keyof Agreement)[]) sums[key] *= share;
 }
 
-export interface Line {
+export interface LineFit {
   /** Units of reading for one of reference; negative for an inverted sensor. */
   gain: number;
   /** From 0 to 1, whatever the sign. */
@@ -35,7 +35,7 @@ export interface Line {
   evidence: number;
 }
 
-export function fitLine(sums: Agreement): Line {
+export function fitLine(sums: Agreement): LineFit {
   const evidence = sums.referenceSquared - sums.reference ** 2 / sums.weight;
   const spread = sums.readingSquared - sums.reading ** 2 / sums.weight;
   const shared = sums.product - (sums.reference * sums.reading) / sums.weight;

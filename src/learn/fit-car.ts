@@ -1,4 +1,4 @@
-import { compare, fitLine, type Line, startAgreement } from "../drive/agreement.js";
+import { compare, fitLine, type LineFit, startAgreement } from "../drive/agreement.js";
 import { type Car, lateralDemand, lateralFromSteering, TYPICAL_CAR } from "../drive/car.js";
 import { clamp, roundTo } from "../drive/units.js";
 import { SLOT } from "../model/features.js";
@@ -75,7 +75,7 @@ function bendRows(series: LearningSeries, start: number, end: number): number[] 
   return rows;
 }
 
-function lineThrough(series: LearningSeries, rows: number[], car: Car): Line {
+function lineThrough(series: LearningSeries, rows: number[], car: Car): LineFit {
   const sums = startAgreement();
   for (const row of rows) {
     const demand = lateralDemand(car, series.at(row, SLOT.speed), series.at(row, SIGNED_STEERING));

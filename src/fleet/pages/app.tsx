@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { mount, Shell } from "../../ui/shell.js";
 import "./fleet.css";
 import type { Overview, VehicleStatus } from "../board/board.js";
-import { classOf, Lists, nameOf } from "./lists.js";
+import { Lists, statusClass, statusName } from "./lists.js";
 
 const POLL_MILLISECONDS = 1000;
 const PATIENCE_MILLISECONDS = 3000;
@@ -57,8 +57,8 @@ function App() {
         {overview && (
           <dl class="counts">
             {(Object.entries(overview.counts) as [VehicleStatus, number][]).map(([status, count]) => (
-              <div key={status} class={`card ${count > 0 ? classOf(status) : ""}`}>
-                <dt>{nameOf(status)}</dt>
+              <div key={status} class={`card ${count > 0 ? statusClass(status) : ""}`}>
+                <dt>{statusName(status)}</dt>
                 <dd>{count.toLocaleString()}</dd>
               </div>
             ))}

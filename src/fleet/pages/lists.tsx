@@ -6,12 +6,13 @@ import { capitalise } from "../../ui/words.js";
 import type { Overview, VehicleStatus } from "../board/board.js";
 import { alertId } from "../events.js";
 
-export const nameOf = (status: VehicleStatus) => capitalise(status.replace("-", " "));
-export const classOf = (status: VehicleStatus) => `level-${status === "silent" ? "no-data" : status.replace(" ", "-")}`;
+export const statusName = (status: VehicleStatus) => capitalise(status.replace("-", " "));
+export const statusClass = (status: VehicleStatus) =>
+  `level-${status === "silent" ? "no-data" : status.replace(" ", "-")}`;
 
 const timeOf = (milliseconds: number) =>
   new Date(milliseconds).toLocaleString([], { dateStyle: "short", timeStyle: "medium" });
-const badge = (status: VehicleStatus) => <span class={`badge ${classOf(status)}`}>{nameOf(status)}</span>;
+const badge = (status: VehicleStatus) => <span class={`badge ${statusClass(status)}`}>{statusName(status)}</span>;
 
 interface ListProps {
   title: string;

@@ -50,7 +50,7 @@ export function Select<Value extends string>({
   );
 }
 
-export function Tick({ label, value, onChange }: FieldProps<boolean>) {
+export function Checkbox({ label, value, onChange }: FieldProps<boolean>) {
   return (
     <label class="tick">
       <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />

@@ -4,7 +4,7 @@ import { mapFlag, quote, quoteSome } from "../../quote.js";
 import type { Context, Format, LineReader } from "../format.js";
 import type { Dbc, Message, Signal } from "./dbc.js";
 import { type Decoder, decoderFor } from "./decoder.js";
-import { BROKEN, type Frame, type FrameSyntax, findFrameSyntax } from "./frames.js";
+import { BROKEN, type CanFrame, type FrameSyntax, findFrameSyntax } from "./frames.js";
 
 /** A message that holds something of use. */
 interface Tap {
@@ -33,7 +33,7 @@ class CanReader implements LineReader {
   readonly format: string;
   readonly clock = "the frames' times";
   private readonly taps = new Map<number, Tap>();
-  private readonly frame: Frame = { time: 0, bus: "", bytes: new Uint8Array(LONGEST_FRAME), length: 0 };
+  private readonly frame: CanFrame = { time: 0, bus: "", bytes: new Uint8Array(LONGEST_FRAME), length: 0 };
   private lastLine: string | undefined;
 
   constructor(

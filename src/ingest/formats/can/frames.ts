@@ -5,7 +5,7 @@ import { SEPARATORS, splitCells } from "../cells.js";
 import { parseCell } from "../number.js";
 import { EXTENDED } from "./dbc.js";
 
-export interface Frame {
+export interface CanFrame {
   time: number;
   bus: string;
   bytes: Uint8Array;
@@ -22,7 +22,7 @@ export interface FrameSyntax {
   from: number;
   idOf(line: string): number;
   /** Tells whether the line could be read. */
-  fill(line: string, frame: Frame): boolean;
+  fill(line: string, frame: CanFrame): boolean;
 }
 
 const DIGITS = Int8Array.from({ length: 128 }, (_, code) =>
@@ -40,7 +40,7 @@ function hexAt(line: string, start: number, end: number): number {
   return end > start ? value : BROKEN;
 }
 
-function fillBytes(frame: Frame, cells: readonly string[], length: number, radix: number): boolean {
+function fillBytes(frame: CanFrame, cells: readonly string[], length: number, radix: number): boolean {
   if (!(length <= frame.bytes.length && length <= cells.length)) return false;
   frame.length = length;
   return cells.slice(0, length).every((cell, at) => {

@@ -2,7 +2,7 @@ import type { Remote } from "comlink";
 import { useState } from "preact/hooks";
 import type { Grouping, Shelf } from "../../images/album.js";
 import { FEATURE_NAMES, type FeatureName } from "../../images/features.js";
-import { NumberField, numberIn, Select, Tick } from "../fields.js";
+import { Checkbox, NumberField, numberIn, Select } from "../fields.js";
 import { CancelButton, Fault, useWorker } from "../use-worker.js";
 import type { Jobs } from "../worker.js";
 import { type Photo, PictureCanvas, Swatch } from "./picture.js";
@@ -39,7 +39,7 @@ export function Arranger({ photos, chosen, onChoose }: Props) {
     <section class="card stack" aria-label="Arranging">
       <div class="row form">
         {FEATURE_NAMES.map((name) => (
-          <Tick key={name} label={name} value={features.includes(name)} onChange={(isOn) => tick(name, isOn)} />
+          <Checkbox key={name} label={name} value={features.includes(name)} onChange={(isOn) => tick(name, isOn)} />
         ))}
         <NumberField label="Grid" value={cells} onChange={setCells} />
         <NumberField label="Groups" value={count} onChange={setCount} />

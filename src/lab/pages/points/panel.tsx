@@ -5,7 +5,7 @@ import type { Scene } from "../../points/experiment.js";
 import { CancelButton, Fault } from "../use-worker.js";
 import { Explanation } from "./explanation.js";
 import { type Form, MethodForm } from "./method-form.js";
-import { type Board, Scatter } from "./scatter.js";
+import { Scatter, type SharedView } from "./scatter.js";
 import { useExperiment } from "./use-experiment.js";
 
 /** These have no rounds to step through. */
@@ -13,15 +13,15 @@ const IN_ONE_STEP: readonly Algorithm[] = ["agglomerative", "dbscan", "optics", 
 
 interface Props {
   title: string;
-  board: Board;
+  shared: SharedView;
   first: Algorithm;
   onExport: (labels: Int32Array) => void;
 }
 
-/** One method on the board's points. */
-export function Panel({ title, board, first, onExport }: Props) {
+/** One method on the shared's points. */
+export function Panel({ title, shared, first, onExport }: Props) {
   const [form, setForm] = useState<Form>({ algorithm: first });
-  const { worker, scene, algorithm, advance, cut, forget } = useExperiment(board.points, form);
+  const { worker, scene, algorithm, advance, cut, forget } = useExperiment(shared.points, form);
   // The buttons are not disabled while it works, as that would take the keyboard's focus away.
   const start = (pace: "step" | "finish") => () => worker.isBusy || advance(pace);
   const labels = scene?.result?.labels;
@@ -43,7 +43,7 @@ export function Panel({ title, board, first, onExport }: Props) {
       </div>
       <Fault worker={worker} />
       <div class="findings">
-        <Scatter board={board} scene={scene} isMap={algorithm === "som"} />
+        <Scatter shared={shared} scene={scene} isMap={algorithm === "som"} />
         <div class="stack">
           {scene && <MeasureList scene={scene} />}
           {scene && algorithm && <Explanation scene={scene} algorithm={algorithm} onCut={cut} />}

@@ -5,10 +5,10 @@ import { download } from "../../../ui/download.js";
 import { FileButton } from "../../../ui/file-button.js";
 import { generate, MOST_POINTS, type Shape } from "../../points/shapes.js";
 import { labelledCsv, pickAxes, type Sheet } from "../../points/sheet.js";
-import { NumberField, numberIn, Select, Tick } from "../fields.js";
+import { Checkbox, NumberField, numberIn, Select } from "../fields.js";
 import { Fault, useWorker } from "../use-worker.js";
 import { Panel } from "./panel.js";
-import type { Board } from "./scatter.js";
+import type { SharedView } from "./scatter.js";
 import { viewOf } from "./view.js";
 
 interface Source {
@@ -67,7 +67,7 @@ export function PointsView() {
 
   // A point that is placed by hand has no other columns, and no place among standardised ones.
   const takesMore = sheet.names.length === 2 && !isStandardised;
-  const board: Board = { points, view, onView: setView, onPlace: takesMore ? (x, y) => add([x, y]) : undefined };
+  const shared: SharedView = { points, view, onView: setView, onPlace: takesMore ? (x, y) => add([x, y]) : undefined };
   const onExport = (labels: Int32Array) => download("labels.csv", labelledCsv(names, raw, labels));
 
   return (
@@ -98,12 +98,12 @@ export function PointsView() {
               onChange={(column) => show({ ...source, axes: axes.with(axis, Number(column)) })}
             />
           ))}
-          <Tick
+          <Checkbox
             label="Standardise"
             value={isStandardised}
             onChange={(value) => show({ ...source, isStandardised: value })}
           />
-          <Tick label="Compare two" value={compares} onChange={setCompares} />
+          <Checkbox label="Compare two" value={compares} onChange={setCompares} />
           <button type="button" onClick={() => setView(viewOf(points))}>
             Fit
           </button>
@@ -116,8 +116,8 @@ export function PointsView() {
         </p>
       </section>
       <div class="pair">
-        <Panel title="First method" board={board} first="kmeans" onExport={onExport} />
-        {compares && <Panel title="Second method" board={board} first="dbscan" onExport={onExport} />}
+        <Panel title="First method" shared={shared} first="kmeans" onExport={onExport} />
+        {compares && <Panel title="Second method" shared={shared} first="dbscan" onExport={onExport} />}
       </div>
     </>
   );

@@ -5,7 +5,7 @@ import { Painter } from "./paint.js";
 import { panned, placeAt, type View, zoomed } from "./view.js";
 
 /** What the panels share. */
-export interface Board {
+export interface SharedView {
   points: Points;
   view: View;
   onView: (change: (view: View) => View) => void;
@@ -24,8 +24,8 @@ const KEYS: Record<string, (view: View) => View> = {
   "-": (view) => zoomed(view, 1.25),
 };
 
-export function Scatter({ board, scene, isMap }: { board: Board; scene: Scene | undefined; isMap: boolean }) {
-  const { points, view, onView, onPlace } = board;
+export function Scatter({ shared, scene, isMap }: { shared: SharedView; scene: Scene | undefined; isMap: boolean }) {
+  const { points, view, onView, onPlace } = shared;
   const holder = useRef<HTMLCanvasElement>(null);
   const press = useRef<{ x: number; y: number; travel: number }>(undefined);
   const canvas = () => holder.current as HTMLCanvasElement;
