@@ -1,4 +1,3 @@
-import { lateralDemand } from "../drive/car.js";
 import { BRISK } from "../drive/limits.js";
 import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
 import type { AlertKind } from "./assessment.js";
@@ -22,10 +21,10 @@ export const ADVICE: Record<AlertKind, (situation: Situation, setup: Setup) => s
     topSpeed !== undefined && speed > topSpeed ? `Slow to ${Math.round(topSpeed / SPEED_UNITS[units])}` : "Slow down",
 };
 
-function adviseOnBend({ motion, speed, loads }: Situation, { limits, units, model }: Setup): string {
-  const { lateral = 0, steeringRate } = motion;
+function adviseOnBend({ motion, speed, loads }: Situation, { limits, units }: Setup): string {
+  const { lateral = 0, lateralRate } = motion;
   // Said in mid-bend, "straighten" would send the car off the road.
-  const unwinding = Math.sign(lateral) * lateralDemand(model.car, speed, steeringRate) < -UNWINDING;
+  const unwinding = Math.sign(lateral) * lateralRate < -UNWINDING;
   if (unwinding) return "Straighten gently";
   if (Math.abs(lateral) >= NEAR_SLIDING * limits.cornering) return "Ease off";
   const calmLoad = Math.min(BRISK.cornering, LOAD_RELEASE * limits.cornering, LOAD_RELEASE * loads.cornering);

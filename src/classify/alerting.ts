@@ -64,7 +64,8 @@ export function clearAll(state: Alerting, time: number): readonly Alert[] {
 }
 
 function updateWatch(watch: Watch, concern: Concern, situation: Situation, setup: Setup, changes: Alert[]): void {
-  const { time, elapsed } = situation.motion;
+  const { elapsed } = situation;
+  const { time } = situation.motion;
   const mode = modeFor(concern, situation);
   const byMode = mode?.verdict ?? "safe";
   const level = worse(byMode, limitVerdict(concern, situation, setup, false));

@@ -1,4 +1,4 @@
-import { type Car, lateralDemand, TYRE_LIMIT } from "../drive/car.js";
+import { TYRE_LIMIT } from "../drive/car.js";
 import type { Limits } from "../drive/limits.js";
 import type { Motion } from "../drive/motion.js";
 import { clamp } from "../drive/units.js";
@@ -13,10 +13,9 @@ const LEAST_SPEED = 30;
  * The lateral acceleration to judge. The wheel moves before the car does, so where the steering is heading past the
  * limit this is the load to come; otherwise it is the present one.
  */
-export function anticipateLateral(motion: Motion, speed: number, car: Car, limits: Limits): number | undefined {
-  const { lateral, steeringRate } = motion;
-  if (lateral === undefined || speed < LEAST_SPEED || Math.abs(lateral) < LEAST_LOAD) return lateral;
-  const growth = HORIZON * lateralDemand(car, speed, steeringRate);
-  const ahead = clamp(lateral + growth, -TYRE_LIMIT, TYRE_LIMIT);
-  return growth * lateral > 0 && Math.abs(ahead) >= limits.cornering ? ahead : lateral;
+export function anticipateLateral(motion: Motion, speed: number, limits: Limits): number | undefined {
+  const { lateral, steeredLateral: steered, lateralRate } = motion;
+  if (steered === undefined || speed < LEAST_SPEED || Math.abs(steered) < LEAST_LOAD) return lateral;
+  const ahead = clamp(steered + HORIZON * lateralRate, -TYRE_LIMIT, TYRE_LIMIT);
+  return lateralRate * steered > 0 && Math.abs(ahead) >= limits.cornering ? ahead : lateral;
 }

@@ -1,9 +1,10 @@
 import type { Observable } from "rxjs";
 import { pipe, tap } from "rxjs";
 import { LONGEST_WATCHED_STEP } from "../drive/clock.js";
+import type { DroppedReadings } from "../drive/estimate.js";
+import { droppedReadings } from "../drive/estimate.js";
 import type { Remark } from "../drive/log.js";
-import type { DroppedReadings } from "../drive/motion.js";
-import { droppedReadings } from "../drive/motion.js";
+import { clockTime } from "../ui/words.js";
 import { type Assessment, BENDS_NOT_WATCHED, isAssessment } from "./assessment.js";
 import { classifyBy } from "./pipeline.js";
 import type { Setup } from "./setup.js";
@@ -11,6 +12,12 @@ import { startTrip } from "./state.js";
 
 /** A blind spot is worth a remark from this share of a trip. */
 const NOTABLE_SHARE = 0.02;
+const SET_ASIDE = {
+  speed: "the speed is set aside until it is calm again, as no car does what it shows",
+  steering: "the steering is set aside while it is stuck, or the car's motion contradicts it",
+  yaw: "the yaw rate is set aside, as it is far too small for the steering. Check its unit",
+  all: "nothing is judged while the logger repeats all its readings",
+};
 
 /** Adds up what could not be judged in a trip, so that silence is not taken for safety. */
 class Coverage {
@@ -19,11 +26,18 @@ class Coverage {
   private withoutBends = 0;
   private unfamiliar = 0;
   private sparse = 0;
+  private readonly setAside = new Set<string>();
 
-  add({ motion, level, unfamiliar }: Assessment): void {
+  constructor(private readonly remark: Remark) {}
+
+  add({ motion, unfamiliar }: Assessment): void {
+    if (motion.setAside && !this.setAside.has(motion.setAside)) {
+      this.setAside.add(motion.setAside);
+      this.remark(`from ${clockTime(motion.time)}, ${SET_ASIDE[motion.setAside]}`);
+    }
     this.seconds += motion.elapsed;
-    if (level === "no-data") this.withoutData += motion.elapsed;
-    if (motion.lateral === undefined) this.withoutBends += motion.elapsed;
+    if (motion.speed === undefined) this.withoutData += motion.elapsed;
+    if (motion.lateral === undefined && motion.speed !== undefined) this.withoutBends += motion.elapsed;
     if (motion.elapsed > LONGEST_WATCHED_STEP) this.sparse += motion.elapsed;
     if (unfamiliar) this.unfamiliar += motion.elapsed;
   }
@@ -50,7 +64,7 @@ export function remarksOnDropped(dropped: DroppedReadings): string[] {
 /** `classifyBy`, and at the end a remark on each thing that could not be judged. `id` names the log in them. */
 export function classifyAndRemark(setups: Observable<Setup>, id: string, remark: Remark) {
   const state = startTrip();
-  const coverage = new Coverage();
+  const coverage = new Coverage((text) => remark(`${id}: ${text}`));
   return pipe(
     classifyBy(setups, state),
     tap({

@@ -10,6 +10,8 @@ export type Concern = Axis | "speeding";
 /** All that alerts and advice are decided on. */
 export interface Situation {
   motion: Motion;
+  /** Seconds since the last one. */
+  elapsed: number;
   speed: number;
   loads: Loads;
   mode: Mode;

@@ -1,11 +1,13 @@
+import type { MotionState } from "../drive/estimate.js";
+import { startMotion } from "../drive/estimate.js";
 import { InputError } from "../drive/input-error.js";
-import type { MotionState } from "../drive/motion.js";
-import { startMotion } from "../drive/motion.js";
 import { startSensor } from "../drive/sensor.js";
 import type { Belief } from "../model/tracker.js";
 import { startBelief } from "../model/tracker.js";
 import type { Alerting } from "./alerting.js";
 import { startAlerting } from "./alerting.js";
+import type { Instant } from "./instant.js";
+import { startInstant } from "./instant.js";
 import type { Swerve } from "./swerve.js";
 import { startSwerve } from "./swerve.js";
 
@@ -14,7 +16,9 @@ export const STATE_VERSION = 2;
 /** All that the monitor remembers of a drive. It is plain and bounded, and survives JSON. */
 export interface TripState {
   version: typeof STATE_VERSION;
+  instant: Instant;
   motion: MotionState;
+  unjudgedSeconds: number;
   belief: Belief;
   swerve: Swerve;
   alerting: Alerting;
@@ -23,7 +27,9 @@ export interface TripState {
 export function startTrip(): TripState {
   return {
     version: STATE_VERSION,
+    instant: startInstant(),
     motion: startMotion(),
+    unjudgedSeconds: 0,
     belief: startBelief(),
     swerve: startSwerve(),
     alerting: startAlerting(),
@@ -40,15 +46,32 @@ export function restoreTrip(stored: unknown): TripState {
   return state;
 }
 
-function fromVersion1(stored: Fields) {
-  const { rpm, fuel, airflow, ...motion } = Object(stored.motion);
+/** The clock, what was learned of each sensor, the belief and the alerts go on. What is new starts afresh. */
+function fromVersion1(stored: Fields): unknown {
+  const { clock, speedometer, accelerometer, yaw, compass, rpm, fuel, airflow, ...same } = Object(stored.motion);
   const { stirred: isActive, isAfterword: outlastsAlert, ...alerting } = Object(stored.alerting);
-  return {
-    ...stored,
-    version: 2,
-    motion: { ...motion, plain: { rpm, fuel, airflow } },
-    alerting: { ...alerting, isActive, outlastsAlert },
+  const { started, origin } = Object(clock);
+  const { sensor, anchors, oldest, slope: value, slopeKnown: isKnown, slopeAt: takenAt } = Object(speedometer);
+  if (typeof started !== "boolean" || !sensor) throw new InputError("broken stored state at state.motion");
+  const plain = Object.entries({ rpm, fuel, airflow }).map(([name, own]) => [name, filledIn(startSensor(), own)]);
+  const motion = {
+    ...same,
+    clock: { ...clock, first: started ? origin : undefined },
+    speedometer: { sensor, slope: { anchors, oldest, value, isKnown, takenAt } },
+    accelerometer: { centre: Object(accelerometer).centre },
+    bends: { yaw, compass },
+    plain: Object.fromEntries(plain),
   };
+  return filledIn(startTrip(), { ...stored, version: 2, motion, alerting: { ...alerting, isActive, outlastsAlert } });
+}
+
+/** What is stored, with whatever it lacks taken from a fresh one. */
+function filledIn(fresh: unknown, stored: unknown): unknown {
+  if (stored === undefined) return fresh;
+  if (typeof fresh !== "object" || Array.isArray(fresh) || stored !== Object(stored)) return stored;
+  return Object.fromEntries(
+    Object.entries(fresh as Fields).map(([key, part]) => [key, filledIn(part, (stored as Fields)[key])]),
+  );
 }
 
 type Fields = Record<string, unknown>;

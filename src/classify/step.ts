@@ -1,12 +1,13 @@
 import type { Sample } from "../drive/channels.js";
-import type { Loads } from "../drive/limits.js";
+import { blankSample } from "../drive/channels.js";
+import { estimateMotion } from "../drive/estimate.js";
 import { loadsOf } from "../drive/limits.js";
-import { estimateMotion, type Motion } from "../drive/motion.js";
+import type { Motion } from "../drive/motion.js";
 import { FEATURES, SLOT, writeFeatures } from "../model/features.js";
-import type { Belief } from "../model/tracker.js";
 import { clearAll, NO_ALERTS, updateAlerts } from "./alerting.js";
 import { anticipateLateral } from "./anticipation.js";
 import type { Alert, Assessment } from "./assessment.js";
+import { channelsIn, gather, isSameInstant } from "./instant.js";
 import type { Setup } from "./setup.js";
 import { isCalm } from "./situation.js";
 import type { TripState } from "./state.js";
@@ -16,36 +17,26 @@ import { isSwerving } from "./swerve.js";
 /** The whole monitor, for one sample. It changes `state`, and reads no clock. */
 export function step(state: TripState, sample: Sample, setup: Setup): Assessment {
   upgradeInPlace(state);
-  const lastTime = state.motion.clock.now;
-  const motion = estimateMotion(state.motion, sample, setup.model.car);
-  const interrupted = motion.afterGap || motion.speed === undefined ? interrupt(state, lastTime) : NO_ALERTS;
-  if (motion.speed === undefined) return noData(sample, motion, interrupted);
-
-  const { belief, alerting } = state;
-  const loads = trackMode(belief, motion, motion.speed, setup);
-  const mode = setup.model.modes[belief.mode];
-  const swerving = isSwerving(state.swerve, motion.time, motion.lateral);
-  const isQuiet = !alerting.isActive && isCalm(mode, loads, motion.speed, setup);
-  const companion = belief.companion < 0 ? undefined : setup.model.modes[belief.companion];
-  const alerts = isQuiet
-    ? NO_ALERTS
-    : updateAlerts(alerting, { motion, speed: motion.speed, loads, mode, companion, swerving }, setup);
-  return {
-    type: "assessment",
-    sample,
-    motion,
-    level: alerting.leading?.level ?? "safe",
-    mode: mode.name,
-    modeIndex: belief.mode,
-    memberships: belief.memberships,
-    unfamiliar: belief.unfamiliar,
-    kind: alerting.leading?.kind,
-    advice: alerting.advice,
-    alerts: interrupted.length > 0 ? [...interrupted, ...alerts] : alerts,
-  };
+  const { instant } = state;
+  // An instant that waited in vain for a reading is judged without it.
+  const overdue =
+    instant.waiting && !isSameInstant(instant, sample) ? assess(state, instant.waiting, true, setup) : undefined;
+  const readings = gather(instant, sample);
+  const assessment = assess(
+    state,
+    readings ?? { ...blankSample(), time: instant.timestamp },
+    readings !== undefined,
+    setup,
+  );
+  if (overdue) assessment.alerts = [...overdue.alerts, ...assessment.alerts];
+  if (readings !== sample) {
+    assessment.sample = sample;
+    if (isSameInstant(instant, sample)) assessment.motion.time += sample.time - instant.timestamp;
+  }
+  return assessment;
 }
 
-/** Ends the trip, and gives the alerts that still stood. */
+/** Ends the drive, and gives the alerts that still stood. */
 export function finish(state: TripState): readonly Alert[] {
   upgradeInPlace(state);
   return clearAll(state.alerting, state.motion.clock.now);
@@ -56,39 +47,60 @@ function upgradeInPlace(state: TripState): void {
   if (state.version !== STATE_VERSION) Object.assign(state, restoreTrip(state));
 }
 
-/** Scratch space; it carries nothing from one sample to the next. */
-const row = new Float64Array(FEATURES.length);
-
-/** Gives the loads that the sample is judged by. */
-function trackMode(belief: Belief, motion: Motion, speed: number, { model, limits, tracker }: Setup): Loads {
-  const lateral = anticipateLateral(motion, speed, model.car, limits);
-  const loads = loadsOf(speed, lateral, motion.longitudinal);
-  if (tracker.isDue(belief, motion.elapsed, loads)) {
-    writeFeatures(motion, row, tracker.densities.slots);
-    if (lateral !== undefined) row[SLOT.lateral] = Math.abs(lateral);
-    tracker.weigh(belief, row, loads);
+function assess(state: TripState, sample: Sample, isWhole: boolean, setup: Setup): Assessment {
+  const { belief, alerting } = state;
+  const lastTime = state.motion.clock.now;
+  const motion = estimateMotion(state.motion, sample, setup.model.car);
+  const { speed, order } = motion;
+  let alerts = NO_ALERTS;
+  state.unjudgedSeconds += motion.elapsed;
+  if (motion.afterGap || (isWhole && speed === undefined && order !== "ahead")) {
+    // What was believed before a break in the data says nothing of what comes after it.
+    belief.mode = -1;
+    state.unjudgedSeconds = 0;
+    alerts = clearAll(alerting, lastTime);
   }
-  return loads;
-}
+  if (isWhole && speed !== undefined && (state.unjudgedSeconds > 0 || belief.mode < 0 || channelsIn(sample) !== 0)) {
+    const news = judge(state, motion, speed, setup);
+    alerts = alerts.length > 0 ? [...alerts, ...news] : news;
+  }
 
-/** What was believed before a break in the data says nothing of what comes after it. */
-function interrupt(state: TripState, lastTime: number): readonly Alert[] {
-  state.belief.mode = -1;
-  return clearAll(state.alerting, lastTime);
-}
-
-function noData(sample: Sample, motion: Motion, alerts: readonly Alert[]): Assessment {
+  const hasData = speed !== undefined && belief.mode >= 0;
+  // Readings too sparse to show a hard stop can raise an alert, but are no evidence of safety.
+  const level = hasData ? (alerting.leading?.level ?? (motion.isSparse ? "no-data" : "safe")) : "no-data";
   return {
     type: "assessment",
     sample,
     motion,
-    level: "no-data",
-    mode: undefined,
-    modeIndex: -1,
-    memberships: [],
-    unfamiliar: false,
-    kind: undefined,
-    advice: undefined,
+    level,
+    mode: hasData ? setup.model.modes[belief.mode].name : undefined,
+    modeIndex: hasData ? belief.mode : -1,
+    memberships: hasData ? belief.memberships : [],
+    unfamiliar: hasData && belief.unfamiliar,
+    kind: alerting.leading?.kind,
+    advice: alerting.advice,
     alerts,
   };
+}
+
+/** Scratch space; it carries nothing from one sample to the next. */
+const row = new Float64Array(FEATURES.length);
+
+/** Follows the modes, and gives the alerts that are cleared or raised. */
+function judge(state: TripState, motion: Motion, speed: number, setup: Setup): readonly Alert[] {
+  const { belief, alerting, unjudgedSeconds: elapsed } = state;
+  const { model, limits, tracker } = setup;
+  state.unjudgedSeconds = 0;
+  const lateral = anticipateLateral(motion, speed, limits);
+  const loads = loadsOf(speed, lateral, motion.longitudinal);
+  if (tracker.isDue(belief, elapsed, loads)) {
+    writeFeatures(motion, row, tracker.densities.slots);
+    if (lateral !== undefined) row[SLOT.lateral] = Math.abs(lateral);
+    tracker.weigh(belief, row, loads);
+  }
+  const mode = model.modes[belief.mode];
+  const swerving = isSwerving(state.swerve, motion.time, motion.lateral);
+  if (!alerting.isActive && isCalm(mode, loads, speed, setup)) return NO_ALERTS;
+  const companion = belief.companion < 0 ? undefined : model.modes[belief.companion];
+  return updateAlerts(alerting, { motion, elapsed, speed, loads, mode, companion, swerving }, setup);
 }

@@ -12,11 +12,12 @@ import { readNumericTable } from "../ingest/formats/numeric-table.js";
 import { quote } from "../ingest/quote.js";
 import { upTo } from "../ingest/read-log.js";
 import { bytesAt, nameOf } from "../node/files/bytes.js";
+import { replaceFile } from "../node/files/replace-file.js";
 import { formatTable } from "../ui/text-table.js";
 import { percent } from "../ui/words.js";
 import { type MethodFlags, methodFrom } from "./method-flags.js";
 import { print, remark } from "./output.js";
-import { saveText } from "./saving.js";
+import { refuseToReplace } from "./saving.js";
 
 interface Flags extends MethodFlags {
   columns?: string;
@@ -34,6 +35,7 @@ function openTable(path: string, columns?: readonly string[]): Promise<NumericTa
 }
 
 export async function clusterTable(path: string, flags: Flags): Promise<void> {
+  if (flags.output !== undefined) await refuseToReplace(flags.output, [path, flags.init]);
   const columns = flags.columns?.split(",");
   const { points, names, leftOut } = await openTable(path, columns);
   if (leftOut.length > 0) remark(`${path}: left out ${leftOut.map(quote).join(", ")}, which hold no measurements`);
@@ -51,7 +53,7 @@ export async function clusterTable(path: string, flags: Flags): Promise<void> {
   }
   const seconds = (performance.now() - begun) / 1000;
 
-  if (flags.output !== undefined) await saveText(flags.output, `label\n${result.labels.join("\n")}\n`, [path]);
+  if (flags.output !== undefined) await replaceFile(flags.output, `label\n${result.labels.join("\n")}\n`);
   print(flags.json ? toJson(result, seconds) : summarise(result, names, seconds));
 }
 

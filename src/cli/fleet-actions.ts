@@ -16,7 +16,7 @@ import { FleetSettings, storeSettings } from "../fleet/settings.js";
 import { openStore, provision, type Retention, type Store, withRetries } from "../fleet/store.js";
 import { Worker } from "../fleet/worker/worker.js";
 import { refusalOf } from "../node/files/file-error.js";
-import { replaceFile } from "../node/files/replace-file.js";
+import { PRIVATE, replaceFile } from "../node/files/replace-file.js";
 import { rankingText } from "../report/report-text.js";
 import { type JudgingFlags, settingsFrom } from "./judging-flags.js";
 import { modeTable } from "./mode-table.js";
@@ -74,8 +74,7 @@ export function listRanking(flags: Flags & { json?: boolean; units: SpeedUnit })
     const ranking = board.rank(Date.now());
     if (!ranking) remark("A ranking takes finished trips of two vehicles");
     else if (!flags.json) print(rankingText(ranking, flags.units, "Vehicle"));
-    else
-      for (const { driver: vehicle, ...standing } of ranking.standings) print(JSON.stringify({ vehicle, ...standing }));
+    else for (const { driver: vehicle, ...standing } of ranking) print(JSON.stringify({ vehicle, ...standing }));
   });
 }
 
@@ -102,10 +101,10 @@ export function exportDrives(flags: Flags & { vehicle: string; output: string })
   return withStore(flags, async (store) => {
     const recordings = await storedRecordings(store, vehicle);
     if (recordings.length === 0) throw new InputError(`no drive of ${vehicle} is stored`);
-    await mkdir(output, { recursive: true }).catch(refusalOf(output));
+    await mkdir(output, { recursive: true, mode: 0o700 }).catch(refusalOf(output));
     for (const recording of recordings) {
       const path = join(output, `${vehicle}-${recording.trip}.csv`);
-      await replaceFile(path, recordingText(storedLog(store, vehicle, recording)));
+      await replaceFile(path, recordingText(storedLog(store, vehicle, recording)), PRIVATE);
       remark(`Wrote ${path}`);
     }
   });

@@ -7,7 +7,12 @@ let progressShown = false;
 /** One line on standard error. Control characters from a user's file must not reach the terminal. */
 export function remark(text: string): void {
   progress("");
-  process.stderr.write(`${text.replace(/\p{Cc}+/gu, " ")}\n`);
+  process.stderr.write(`${withoutPasswords(text).replace(/\p{Cc}+/gu, " ")}\n`);
+}
+
+/** An address in the wrong place is echoed by many messages. */
+function withoutPasswords(text: string): string {
+  return text.includes("@") ? text.replace(/(:\/\/?)\S*@|(?<![^\s'"=])[^\s'"=:]+:\S*@/g, "$1***@") : text;
 }
 
 /** A line that the next one replaces. Only a terminal gets it. */

@@ -31,12 +31,20 @@ const COMMANDS = [
   addSimulate,
 ];
 
+/** The value of a mistyped flag may be a secret. */
+function describeUsageError(message: string): string {
+  return message
+    .replace(/^error: /, "")
+    .replace(/^(unknown option '[^=']*)=.*'/, "$1'")
+    .trim();
+}
+
 export function createProgram(): Command {
   const program = new Command("modewatch")
     .description(`${manifest.description}.`)
     .version(manifest.version)
     .exitOverride()
-    .configureOutput({ outputError: (message) => remark(message.replace(/^error: /, "").trim()) });
+    .configureOutput({ outputError: (message) => remark(describeUsageError(message)) });
   for (const add of COMMANDS) add(program);
   return program;
 }

@@ -1,4 +1,4 @@
-import { firstValueFrom } from "rxjs";
+import { firstValueFrom, take } from "rxjs";
 import { onAlert } from "../monitor/events.js";
 import { describeAlert, print } from "./output.js";
 import type { Dashboard } from "./serving.js";
@@ -9,7 +9,7 @@ export async function serveReplay({ session, server }: Dashboard, view: string, 
   const stopped = firstValueFrom(stopSignals());
   const url = await server.listen(await webOptionsFrom(flags, "dashboard"));
   session.events.subscribe(onAlert((alert) => print(describeAlert(alert))));
-  void server.watched.then(() => session.control({ playing: true }));
+  server.visits.pipe(take(1)).subscribe(() => session.control({ playing: true }));
   await announce("Dashboard", url + view, flags);
   await stopped;
   await server.close();

@@ -38,7 +38,10 @@ export function applyEvent(screen: ScreenState, event: MonitorEvent): ScreenStat
   switch (event.type) {
     case "opened": {
       const { settings = screen.settings, timeline = startTimeline(), alerts = [] } = event.replayed ?? {};
-      return { ...startScreen(settings), source: event.source, isLive: !event.replayed, timeline, alerts };
+      // A replay's first frame follows at once, and the screen must not flash before it.
+      const { status, playback, now } = event.replayed ? screen : startScreen(settings);
+      const opened = { source: event.source, isLive: !event.replayed, timeline, alerts };
+      return { ...startScreen(settings), ...opened, status, playback, now };
     }
     case "settings":
       return { ...screen, settings: event.settings };

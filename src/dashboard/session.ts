@@ -16,11 +16,14 @@ import { failure } from "./client.js";
 import type { ScreenState } from "./screen.js";
 import { applyEvent, startScreen } from "./screen.js";
 
+const CHANGED_ELSEWHERE = "the model has been changed elsewhere. Start modewatch again to see it";
+
 /** Where a session keeps models. */
 export interface ModelStore {
-  load(path: string): Promise<Model>;
-  /** Gives the path. Without one the model gets a new place, so that nothing of the user's is replaced. */
-  save(model: Model, path?: string): Promise<string>;
+  /** Replaces a stored model with what `change` makes of it, with no other writer in between. */
+  change(path: string, change: (stored: Model) => Model): Promise<Model>;
+  /** Gives a model a new place, so that nothing of the user's is replaced. */
+  add(model: Model): Promise<string>;
 }
 
 export interface DroppedFile {
@@ -98,18 +101,12 @@ export class Session implements Client {
   }
 
   private async edit(edits: readonly ModeEdit[], remark: Remark): Promise<void> {
-    const apply = (model: Model) => ({
-      ...model,
-      modes: model.modes.map((mode, index) => ({ ...mode, ...edits[index] })),
-    });
     const { model, modelPath } = this.settings.value;
-    // The file may have been updated since it was loaded, and that must not be undone.
-    const stored = modelPath === undefined ? model : await this.models.load(modelPath);
-    const isSameModel =
-      edits.length === model.modes.length && model.modes.every(({ name }, index) => stored.modes[index]?.name === name);
-    if (!isSameModel) throw new InputError("the model has been changed elsewhere. Start modewatch again to see it");
-    const path = await this.models.save(apply(stored), modelPath);
-    await this.useModel(apply(model), path);
+    if (edits.length !== model.modes.length) throw new InputError(CHANGED_ELSEWHERE);
+    const apply = (stored: Model) => withEdits(stored, model, edits);
+    const edited = modelPath === undefined ? apply(model) : await this.models.change(modelPath, apply);
+    const path = modelPath ?? (await this.models.add(edited));
+    await this.useModel(edited, path);
     remark(`Saved to ${path}`);
   }
 
@@ -130,7 +127,7 @@ export class Session implements Client {
     if (purpose === "replay") return this.replay(logs[0], remark).then(() => this.control({ playing: true }));
 
     const model = await learn(logs.map((open) => open(remark)));
-    const path = await this.models.save(model);
+    const path = await this.models.add(model);
     await this.useModel(model, path);
     remark(`Learned ${model.modes.length} modes, and saved them to ${path}`);
   }
@@ -149,6 +146,20 @@ export class Session implements Client {
     const event = await firstValueFrom(this.events.pipe(filter(isChange)));
     if (event.type === "failed") throw event.error;
   }
+}
+
+/** Only what differs from the model that was `shown` is written, as the stored one may have been changed since. */
+function withEdits(stored: Model, shown: Model, edits: readonly ModeEdit[]): Model {
+  const modes = stored.modes.map((mode) => ({ ...mode }));
+  shown.modes.forEach((before, index) => {
+    const mode = modes[stored.modes.findIndex(({ name }) => name === before.name)];
+    const { name, verdict } = edits[index];
+    if (name === before.name && verdict === before.verdict) return;
+    if (!mode) throw new InputError(CHANGED_ELSEWHERE);
+    mode.name = name;
+    if (verdict !== before.verdict) mode.verdict = verdict;
+  });
+  return { ...stored, modes };
 }
 
 async function* bytesOf(file: File): AsyncGenerator<Uint8Array> {

@@ -22,12 +22,15 @@ export class SocketClient implements Client {
   private isConnected = false;
   private readonly socket: Socket<ServerEvents, ClientEvents> = io({
     transports: ["websocket"],
-    reconnectionDelayMax: 2000,
+    timeout: LOST_MILLISECONDS,
+    reconnectionDelay: 200,
+    reconnectionDelayMax: 400,
   });
   private watchdog: ReturnType<typeof setTimeout> | undefined;
   /** The least that a message has seemed to take, which is the offset between the clocks. */
   private quickest = Infinity;
   private fetches = 0;
+  private unanswered = 0;
 
   constructor() {
     this.socket.on("connect", () => {
@@ -55,7 +58,12 @@ export class SocketClient implements Client {
       const lost = { ok: false, messages: ["The connection to modewatch is lost."] };
       // A rate of turn that has to wait is worthless, and is dropped.
       if (command.type === "yaw") return { ok: socket.volatile.emit("command", command).connected, messages: [] };
-      return socket.connected ? await socket.emitWithAck("command", { ...command, files }).catch(() => lost) : lost;
+      if (!socket.connected) return lost;
+      const isSlow = Number(command.type !== "control");
+      this.unanswered += isSlow;
+      const result = await socket.emitWithAck("command", { ...command, files }).catch(() => lost);
+      this.unanswered -= isSlow;
+      return result;
     } catch (error) {
       return failure(error);
     }
@@ -79,8 +87,15 @@ export class SocketClient implements Client {
     this.quickest = Math.min(this.quickest + DRIFT, taken);
     const left = LOST_MILLISECONDS - (taken - this.quickest);
     clearTimeout(this.watchdog);
-    this.watchdog = setTimeout(() => this.publish(false), left);
+    this.watchdog = setTimeout(() => this.lose(), left);
     this.publish(left > 0);
+  }
+
+  /** A new link also finds the clocks' offset anew, which a server's sleep changes. One that is busy for us keeps its link. */
+  private lose(): void {
+    this.publish(false);
+    if (this.unanswered === 0) this.socket.disconnect().connect();
+    else this.watchdog = setTimeout(() => this.lose(), LOST_MILLISECONDS);
   }
 
   private publish(isConnected: boolean): void {

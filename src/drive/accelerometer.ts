@@ -1,113 +1,135 @@
-import { type Agreement, compare, fade, fitLine, startAgreement } from "./agreement.js";
-import { type Centre, observeCentre, startCentre } from "./centre.js";
-import type { Sample } from "./channels.js";
+// Accelerations are in m/s².
+
+import type { Agreement } from "./agreement.js";
+import { compare, fitLately, startAgreement } from "./agreement.js";
+import type { Centre } from "./centre.js";
+import { observeCentre, startCentre } from "./centre.js";
 import { CHANNELS } from "./channels.js";
-import { readWithoutSpikes, type Sensor, startSensor } from "./sensor.js";
+import type { Sensor } from "./sensor.js";
+import { currentValue, hasStuck, readWithoutSpikes, startSensor } from "./sensor.js";
 import { lagShare } from "./units.js";
 
-// Accelerations are in m/s².
-const { range: LATERAL_RANGE } = CHANNELS.lateral;
-const { range: FORWARD_RANGE } = CHANNELS.longitudinal;
 const SURPRISING_LEAP = 4;
 /** Seconds of smoothing against vibration. */
 const SMOOTHING = 0.15;
 /** A larger offset is gravity on a tilted device. */
 const LARGEST_OFFSET = 1.5;
-/** A level device reads close to zero sideways for at least this share of the time, even on a race track. */
+/** A level device reads close to zero for at least this share of the time, even on a race track. */
 const LEVEL_SHARE = 0.1;
-/** In (m/s²)²·s: about one ordinary stop. */
-const ENOUGH_EVIDENCE = 5;
+const LEVEL_MEMORY_SECONDS = 300;
+/** In (m/s²)²·s: about half an ordinary stop. */
+const ENOUGH_EVIDENCE = 3;
 const LEAST_CORRELATION = 0.7;
-const LEAST_GAIN = 0.6;
-const MOST_GAIN = 1.5;
 const REVIEW_SECONDS = 0.25;
-/** A phone can be moved in mid-trip, so trust rests on about this many of the latest seconds. */
-const MEMORY_SECONDS = 300;
+/** The gains at which an axis agrees with a measurement, and with steering, whose own gain is not known. */
+const TO_SCALE = [0.6, 1.5] as const;
+const TO_ANY_STEERING = [0.3, Infinity] as const;
 
-/** A logged accelerometer, which may be inverted or a loose phone's, and has to earn trust. */
-export interface Accelerometer {
-  lateralSensor: Sensor;
-  longitudinalSensor: Sensor;
-  centre: Centre;
-  lateral: number;
-  longitudinal: number;
-  withSlope: Agreement;
-  withBends: Agreement;
+interface AccelerometerAxis {
+  sensor: Sensor;
+  smoothed: number;
+  agreement: Agreement;
+  /** 1 or -1 while it agrees with its witness, otherwise 0. */
+  sign: number;
   seconds: number;
   levelSeconds: number;
   reviewedAt: number;
-  /** 1 or -1 once trusted, otherwise 0. */
-  sign: number;
 }
 
-export function startAccelerometer(): Accelerometer {
+/** A logged accelerometer, which may be inverted or a loose phone's, and has to earn trust. */
+export interface Accelerometer {
+  lateral: AccelerometerAxis;
+  longitudinal: AccelerometerAxis;
+  centre: Centre;
+}
+
+function startAxis(): AccelerometerAxis {
   return {
-    lateralSensor: startSensor(),
-    longitudinalSensor: startSensor(),
-    centre: startCentre(LARGEST_OFFSET),
-    lateral: 0,
-    longitudinal: 0,
-    withSlope: startAgreement(),
-    withBends: startAgreement(),
+    sensor: startSensor(),
+    smoothed: 0,
+    agreement: startAgreement(),
+    sign: 0,
     seconds: 0,
     levelSeconds: 0,
     reviewedAt: 0,
-    sign: 0,
   };
 }
 
-/**
- * Lateral acceleration as logged, cleaned and centred. Whether to believe it is told by `sign`, after comparing the
- * device with the speed's `slope` and with the `bend` that another sensor reports.
- */
-export function readAccelerometer(
+export function startAccelerometer(): Accelerometer {
+  return { lateral: startAxis(), longitudinal: startAxis(), centre: startCentre(LARGEST_OFFSET) };
+}
+
+/** `slope` is that of the speed, while it is trusted. */
+export function readLongitudinal({ longitudinal }: Accelerometer, time: number, reading: number, slope?: number): void {
+  if (readAxis(longitudinal, time, reading, "longitudinal")) check(longitudinal, time, slope, TO_SCALE);
+}
+
+/** `bend` is what another sensor reports, or else `demand` what the steering asks for. */
+export function readLateral(
   device: Accelerometer,
   time: number,
-  elapsed: number,
-  sample: Sample,
-  slope: number | undefined,
-  bend: number | undefined,
+  reading: number,
+  bend?: number,
+  demand?: number,
+): void {
+  const { lateral, centre } = device;
+  if (!readAxis(lateral, time, reading, "lateral")) return;
+  observeCentre(centre, lateral.smoothed, lateral.sensor.elapsed);
+  check(lateral, time, bend ?? demand, bend === undefined ? TO_ANY_STEERING : TO_SCALE);
+}
+
+/** The lateral acceleration as logged, cleaned and centred, whether or not it is trusted. */
+export function loggedLateral({ lateral, centre }: Accelerometer, time: number): number | undefined {
+  return currentValue(lateral.sensor, time) === undefined ? undefined : lateral.smoothed - centre.offset;
+}
+
+/** What to multiply that by; 0 unless it is trusted. A forward axis that agrees shows that the device is square with the car. */
+export function lateralSign({ lateral, longitudinal }: Accelerometer): number {
+  return isLevel(lateral) ? lateral.sign || Math.abs(longitudinal.sign) : 0;
+}
+
+/** The forward acceleration, if it is trusted. One that has not earned that yet may bear out braking of at least `witnessed`. */
+export function feltForwards(
+  { longitudinal: axis }: Accelerometer,
+  time: number,
+  witnessed: number,
 ): number | undefined {
-  const lateral = readWithoutSpikes(device.lateralSensor, time, sample.lateral, LATERAL_RANGE, SURPRISING_LEAP);
-  if (lateral === undefined) return undefined;
-  const longitudinal = readWithoutSpikes(
-    device.longitudinalSensor,
-    time,
-    sample.longitudinal,
-    FORWARD_RANGE,
-    SURPRISING_LEAP,
-  );
-
-  const share = lagShare(elapsed, SMOOTHING);
-  device.lateral += (lateral - device.lateral) * share;
-  if (bend !== undefined) compare(device.withBends, bend, device.lateral, elapsed);
-  if (longitudinal !== undefined) {
-    device.longitudinal += (longitudinal - device.longitudinal) * share;
-    if (slope !== undefined) compare(device.withSlope, slope, device.longitudinal, elapsed);
-  }
-  observeCentre(device.centre, device.lateral, elapsed);
-  device.seconds += elapsed;
-  if (Math.abs(device.lateral) <= LARGEST_OFFSET) device.levelSeconds += elapsed;
-  if (Math.abs(time - device.reviewedAt) >= REVIEW_SECONDS) review(device, time);
-  return device.lateral - device.centre.offset;
+  if (currentValue(axis.sensor, time) === undefined || !isLevel(axis) || hasStuck(axis.sensor, time)) return undefined;
+  if (axis.sign !== 0) return axis.sign * axis.smoothed;
+  return axis.smoothed <= -witnessed ? axis.smoothed : undefined;
 }
 
-function review(device: Accelerometer, time: number): void {
-  const level = device.levelSeconds >= LEVEL_SHARE * device.seconds;
-  // Agreement in bends also settles the sign. The speed's slope shows only that the device is square with the car.
-  const inBends = agreedSign(device.withBends);
-  device.sign = level ? inBends || Math.abs(agreedSign(device.withSlope)) : 0;
-  device.reviewedAt = time;
-  if (device.seconds > 2 * MEMORY_SECONDS) {
-    fade(device.withSlope, 0.5);
-    fade(device.withBends, 0.5);
-    device.seconds /= 2;
-    device.levelSeconds /= 2;
-  }
+const isLevel = ({ levelSeconds, seconds }: AccelerometerAxis) => levelSeconds >= LEVEL_SHARE * seconds;
+
+/** Tells whether the reading was taken. */
+function readAxis(
+  axis: AccelerometerAxis,
+  time: number,
+  reading: number,
+  channel: "lateral" | "longitudinal",
+): boolean {
+  const { sensor } = axis;
+  const { heardAt } = sensor;
+  readWithoutSpikes(sensor, time, reading, CHANNELS[channel].range, SURPRISING_LEAP);
+  if (sensor.heardAt === heardAt) return false;
+  axis.smoothed += (reading - axis.smoothed) * lagShare(sensor.elapsed, SMOOTHING);
+  const kept = 1 - lagShare(sensor.elapsed, LEVEL_MEMORY_SECONDS);
+  axis.seconds = kept * axis.seconds + sensor.elapsed;
+  axis.levelSeconds = kept * axis.levelSeconds + (Math.abs(axis.smoothed) <= LARGEST_OFFSET ? sensor.elapsed : 0);
+  return true;
 }
 
-function agreedSign(sums: Agreement): number {
-  const { gain, correlation, evidence } = fitLine(sums);
-  const toScale = Math.abs(gain) >= LEAST_GAIN && Math.abs(gain) <= MOST_GAIN;
-  return evidence >= ENOUGH_EVIDENCE && correlation >= LEAST_CORRELATION && toScale ? Math.sign(gain) : 0;
+function check(
+  axis: AccelerometerAxis,
+  time: number,
+  witness: number | undefined,
+  gains: readonly [number, number],
+): void {
+  if (witness !== undefined) compare(axis.agreement, witness, axis.smoothed, axis.sensor.elapsed);
+  if (Math.abs(time - axis.reviewedAt) < REVIEW_SECONDS) return;
+  const { gain, correlation, evidence, spread } = fitLately(axis.agreement);
+  const isToScale = Math.abs(gain) >= gains[0] && Math.abs(gain) <= gains[1];
+  const agrees = Math.max(evidence, spread) >= ENOUGH_EVIDENCE && correlation >= LEAST_CORRELATION && isToScale;
+  axis.sign = agrees ? Math.sign(gain) : 0;
+  axis.reviewedAt = time;
 }

@@ -1,3 +1,5 @@
+const MEMORY_SECONDS = 300;
+
 /** How closely a sensor follows a reference: the weighted sums of a straight-line fit. */
 export interface Agreement {
   weight: number;
@@ -21,9 +23,10 @@ export function compare(sums: Agreement, reference: number, reading: number, wei
   sums.product += weight * reference * reading;
 }
 
-/** Lets old evidence fade, by keeping this share of it. */
-export function fade(sums: Agreement, share: number): void {
-  for (const key of Object.keys(sums) as (keyof Agreement)[]) sums[key] *= share;
+/** Fits the line, and lets old evidence fade: a phone can be moved in mid-trip, and a sensor can fail. */
+export function fitLately(sums: Agreement): LineFit {
+  if (sums.weight > 2 * MEMORY_SECONDS) for (const key of Object.keys(sums) as (keyof Agreement)[]) sums[key] /= 2;
+  return fitLine(sums);
 }
 
 export interface LineFit {
@@ -31,14 +34,15 @@ export interface LineFit {
   gain: number;
   /** From 0 to 1, whatever the sign. */
   correlation: number;
-  /** The reference's variance times the weight: how much there was to compare. */
+  /** The variances of the reference and of the reading, times the weight: how much there was to compare. */
   evidence: number;
+  spread: number;
 }
 
 export function fitLine(sums: Agreement): LineFit {
   const evidence = sums.referenceSquared - sums.reference ** 2 / sums.weight;
   const spread = sums.readingSquared - sums.reading ** 2 / sums.weight;
   const shared = sums.product - (sums.reference * sums.reading) / sums.weight;
-  if (!(evidence > 0 && spread > 0)) return { gain: 0, correlation: 0, evidence: 0 };
-  return { gain: shared / evidence, correlation: Math.abs(shared) / Math.sqrt(evidence * spread), evidence };
+  if (!(evidence > 0 && spread > 0)) return { gain: 0, correlation: 0, evidence: evidence || 0, spread: spread || 0 };
+  return { gain: shared / evidence, correlation: Math.abs(shared) / Math.sqrt(evidence * spread), evidence, spread };
 }

@@ -8,7 +8,7 @@ export interface ChannelDefinition {
   range: readonly [low: number, high: number];
   /** Left is positive. Modes take it without its sign, as left and right are alike. */
   isSided?: true;
-  /** It stays on the user's device: no fleet, model or standalone page gets it. */
+  /** It tells where the car is, and so stays on the user's device: no fleet, model or standalone page gets it. */
   isPosition?: true;
   /** Where modes can be made of it: a mode's least standard deviation, and the words for being off a mode. */
   feature?: { leastSpread: number; lower: string; higher: string };
@@ -87,6 +87,7 @@ const TABLE = {
   },
   latitude: { column: "latitude_deg", title: "latitude", unit: "°", range: [-90, 90], isPosition: true },
   longitude: { column: "longitude_deg", title: "longitude", unit: "°", range: [-180, 180], isPosition: true },
+  odometer: { column: "odometer_km", title: "odometer", unit: "km", range: [0, 1e7], isPosition: true },
 } as const satisfies Record<string, ChannelDefinition>;
 
 export type Channel = keyof typeof TABLE;

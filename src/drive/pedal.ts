@@ -25,16 +25,10 @@ export function startPedal(): Pedal {
 }
 
 /** The driver's demand: 0 at rest, and 100 at the end of the car's pedal travel. */
-export function readPedal(
-  pedal: Pedal,
-  time: number,
-  elapsed: number,
-  reading: number | undefined,
-  car: Car,
-): number | undefined {
+export function readPedal(pedal: Pedal, time: number, reading: number | undefined, car: Car): number | undefined {
   const position = readInRange(pedal.sensor, time, reading, CHANNELS.throttle.range);
   if (position === undefined) return undefined;
-  findRest(pedal, position, elapsed);
+  if (reading !== undefined && pedal.sensor.heardAt === time) findRest(pedal, position, pedal.sensor.elapsed);
   pedal.first ??= position;
   pedal.alive ||= position > HIGHEST_REST || Math.abs(position - pedal.first) >= SIGN_OF_LIFE;
   return pedal.alive ? (100 * Math.max(0, position - pedal.rest)) / car.pedalTravel : undefined;

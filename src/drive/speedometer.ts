@@ -1,5 +1,10 @@
+// Speeds are in km/h, and slopes in m/s².
+
+import type { Accelerometer } from "./accelerometer.js";
+import { feltForwards } from "./accelerometer.js";
 import { CHANNELS } from "./channels.js";
-import { SLOWEST_INTERVAL } from "./clock.js";
+import type { Motion } from "./motion.js";
+import type { Sensor } from "./sensor.js";
 import {
   accept,
   carriesOn,
@@ -7,181 +12,178 @@ import {
   currentValue,
   isPossible,
   REFRESH_MARGIN,
-  type Sensor,
+  refreshOf,
   startSensor,
 } from "./sensor.js";
-import { clamp, KMH_PER_MPS } from "./units.js";
+import type { Slope } from "./slope.js";
+import { currentSlope, extendSlope, GENTLE_SLOPE, longestHold, STEEPEST_SLOPE, startSlope } from "./slope.js";
+import type { Track } from "./track.js";
+import { steadySpeed } from "./track.js";
+import { KMH_PER_MPS } from "./units.js";
 
-// Speeds are in km/h, and slopes in m/s².
-/** OBD's "not available". A car that really does this speed has come from close by. */
-const NOT_AVAILABLE = 255;
-/** Wheel sensors jump on pulling away, so a slope that starts below this speed means nothing. */
-const SLOWEST_MEANINGFUL = 10;
-/** A reading is doubted if it is this far from its trend, plus what a surprising slope adds meanwhile. */
+/** What OBD and CAN send for "not available". A car that really does such a speed has come from close by. */
+const NOT_AVAILABLE = [255, 327.67, 409.5];
+/** A source that has nothing to say, as GPS in a tunnel or a dongle with a lost reply, says 0 or -1. */
+const NOTHING = 1;
+/** A reading is doubted if it is this far from its trend, plus what a gentle slope or firm braking adds meanwhile. */
 const JITTER = 2;
-const SURPRISING_FALL = 4;
-const SURPRISING_RISE = 2;
-/** No road car changes speed faster, or gains it with more watts a kilogram. */
-const STEEPEST_SLOPE = 12;
+const FIRM_BRAKING = 4;
+/** No road car gains speed with more watts a kilogram. */
 const MOST_POWER = 200;
-/** A sudden fall after a rise this steep is a spinning wheel that grips again, not braking. */
-const WHEELSPIN_SLOPE = 3;
-/** A lost reply reads 0 or -1. A fall to that is not braking, unless the car was already braking this hard. */
-const LOST_REPLY = 1;
-const STOPPING_SLOPE = -2;
-/** The seconds over which a slope is taken: short for a fine, fast signal, and long for whole km/h. */
-const SHORTEST_SPAN = 0.2;
-const COARSE_SPAN = 0.7;
-const READINGS_PER_SPAN = 5;
-/** Bounds the history at any sample rate. */
-const ANCHOR_SPACING = 0.015;
-/** Dropping anchors one by one would move the whole list at every reading. */
-const MOST_SPENT = 8;
+/** An accelerometer stands in for a speed that is in doubt for this many seconds at most. */
+const LONGEST_RECKONING = 8;
 
-interface Anchor {
-  time: number;
-  speed: number;
-  /** When the speed before it was last logged. */
-  previousHeardAt: number;
-}
-
-/** Cleans the speed, and takes its slope between fresh readings. */
+/**
+ * The speed, and how far it is trusted. A reading that leaves its trend is doubted until the next bears it out. If
+ * physics or the positions then say that no car did that, the speed is lost until its readings are calm again.
+ * Meanwhile an accelerometer stands in for it, or it is unknown.
+ */
 export interface Speedometer {
   sensor: Sensor;
-  /** The recent fresh readings, oldest first. Those before `oldest` are spent, and are dropped a few at a time. */
-  anchors: Anchor[];
-  oldest: number;
-  slope: number;
-  slopeKnown: boolean;
-  slopeAt: number;
+  slope: Slope;
+  isLost: boolean;
+  /** The last speed that was trusted, carried on by the accelerometer from that moment up to `reckonedAt`. */
+  reckoned: number;
+  reckonedAt: number;
+  trustedAt: number;
+  /** The seconds between the last two readings, and the shorter of that and the step before, which no one gap moves. */
+  step: number;
+  pace: number;
 }
 
 export function startSpeedometer(): Speedometer {
-  return { sensor: startSensor(), anchors: [], oldest: 0, slope: 0, slopeKnown: false, slopeAt: 0 };
+  return {
+    sensor: startSensor(),
+    slope: startSlope(),
+    isLost: false,
+    reckoned: 0,
+    reckonedAt: 0,
+    trustedAt: 0,
+    step: 0,
+    pace: 0,
+  };
 }
 
-export function readSpeed(meter: Speedometer, time: number, reading: number | undefined): number | undefined {
+export function readSpeed(meter: Speedometer, time: number, reading: number | undefined, track: Track): void {
   const { sensor } = meter;
-  if (isPossible(sensor, time, reading, CHANNELS.speed.range)) {
-    const speed = Math.abs(reading);
-    if (speed >= NOT_AVAILABLE && isNotAvailable(sensor, speed)) sensor.dropped++;
-    else if (currentValue(sensor, time) === undefined) resume(meter, time, speed);
-    else if (!isSurprising(meter, time, speed) && !carriesOn(sensor, speed)) record(meter, time, speed);
-    else if (corroborates(sensor, time, speed)) recordLeap(meter, time, speed);
+  if (!isPossible(sensor, time, reading, CHANNELS.speed.range)) return;
+  const speed = Math.abs(reading);
+  const step = sensor.heardAt < 0 ? 0 : time - sensor.heardAt;
+  meter.pace = Math.min(step, meter.step);
+  meter.step = step;
+  if (speed >= NOT_AVAILABLE[0] && NOT_AVAILABLE.includes(speed) && Math.abs(speed - sensor.value) > 2 * JITTER)
+    sensor.dropped++;
+  else if (currentValue(sensor, time) === undefined) resume(meter, time, speed);
+  else if (meter.isLost) recover(meter, time, speed);
+  else if (!isSurprising(meter, time, speed) && !carriesOn(sensor, speed)) record(meter, time, speed);
+  else if (corroborates(sensor, time, speed)) weighLeap(meter, time, speed, track);
+}
+
+export function trustedSlope({ sensor, slope, isLost }: Speedometer, time: number): number | undefined {
+  return sensor.live && !sensor.doubting && !isLost ? currentSlope(slope, sensor, time) : undefined;
+}
+
+/** Fills in the speed and the longitudinal acceleration, by the speedometer and by what the accelerometer feels. */
+export function estimateSpeed(meter: Speedometer, motion: Motion, device: Accelerometer): void {
+  const { sensor } = meter;
+  const { time } = motion;
+  const speed = currentValue(sensor, time);
+  if (speed === undefined) return;
+  const isInDoubt = sensor.doubting || meter.isLost;
+  const hasFallen = isInDoubt && (meter.isLost ? speed : sensor.suspect) < meter.reckoned;
+  const felt = feltForwards(device, time, hasFallen ? FIRM_BRAKING : Infinity);
+
+  if (isInDoubt) {
+    const feltAt = Math.max(meter.reckonedAt, device.longitudinal.sensor.heardAt);
+    meter.reckoned = Math.max(0, meter.reckoned + KMH_PER_MPS * (felt ?? 0) * (feltAt - meter.reckonedAt));
+    meter.reckonedAt = feltAt;
+  } else {
+    meter.reckoned = speed;
+    meter.reckonedAt = meter.trustedAt = sensor.heardAt;
   }
-  return currentValue(sensor, time);
-}
-
-/** Longitudinal acceleration in m/s², where the readings allow one. */
-export function currentSlope(meter: Speedometer, time: number): number | undefined {
-  const { sensor } = meter;
-  if (!sensor.live) return undefined;
-  if (time === meter.slopeAt) return meter.slopeKnown ? meter.slope : undefined;
-  const lasts = sensor.value === 0 ? 0 : 2 * Math.max(sensor.refresh, span(sensor));
-  if (!sensor.doubting && time - meter.slopeAt > lasts) return 0;
-  return meter.slopeKnown ? meter.slope : undefined;
-}
-
-function isNotAvailable(sensor: Sensor, speed: number): boolean {
-  const isCode = speed === NOT_AVAILABLE || speed === 327.67 || speed === 409.5;
-  return isCode && Math.abs(speed - sensor.value) > 2 * JITTER;
+  if (isInDoubt && felt !== undefined && time - meter.trustedAt <= LONGEST_RECKONING) {
+    motion.speed = meter.reckoned;
+    motion.longitudinal = felt;
+  } else if (meter.isLost) {
+    motion.setAside = "speed";
+  } else {
+    const slope = currentSlope(meter.slope, sensor, time);
+    // Wheels that gain much more speed than the car feels are spinning.
+    const isSpinning = felt !== undefined && slope !== undefined && slope > Math.max(felt, 0) + GENTLE_SLOPE;
+    motion.speed = speed;
+    motion.longitudinal = isSpinning ? felt : slope;
+  }
 }
 
 /** The first value after a gap or a jump may be stale, so it anchors no slope. */
 function resume(meter: Speedometer, time: number, speed: number): void {
   accept(meter.sensor, time, speed);
-  meter.anchors.length = meter.oldest = 0;
-  meter.slopeKnown = false;
-  meter.slopeAt = time;
+  meter.slope = startSlope(time);
+  meter.isLost = false;
 }
 
-/** The longest that the logger may have sat on a change. */
-function longestHold(sensor: Sensor): number {
-  return REFRESH_MARGIN * (sensor.refresh || SLOWEST_INTERVAL);
+function record({ sensor, slope }: Speedometer, time: number, speed: number): void {
+  const isFresh = speed !== sensor.value;
+  accept(sensor, time, speed);
+  if (isFresh) extendSlope(slope, sensor);
 }
 
-/** The seconds in which the change to a reading at `time` can have come about. */
+/** The seconds in which the change to a reading at `time` has come about, unless the logger stalled. */
 function timeToChange(sensor: Sensor, time: number): number {
   return Math.max(time - sensor.heardAt, Math.min(time - sensor.changedAt, longestHold(sensor)));
 }
 
-function isSurprising(meter: Speedometer, time: number, speed: number): boolean {
-  const { sensor } = meter;
-  if (speed === sensor.value) return false;
-  if (speed <= LOST_REPLY && sensor.value >= SLOWEST_MEANINGFUL) return true;
-  if (Math.abs(speed - sensor.value) <= JITTER) return false;
-  const reach = KMH_PER_MPS * timeToChange(sensor, time);
-  const trend = (currentSlope(meter, time) ?? 0) * reach;
+function isSurprising({ sensor, slope }: Speedometer, time: number, speed: number): boolean {
   const change = speed - sensor.value;
-  if (change < 0) return change < Math.min(trend, 0) - JITTER - SURPRISING_FALL * reach;
-  return change > Math.max(trend, 0) + JITTER + SURPRISING_RISE * reach;
+  if (Math.abs(change) <= JITTER) return false;
+  const reach = KMH_PER_MPS * timeToChange(sensor, time);
+  const trend = Math.max(0, Math.sign(change) * (currentSlope(slope, sensor, time) ?? 0));
+  return Math.abs(change) > JITTER + reach * (trend + (change < 0 && speed > NOTHING ? FIRM_BRAKING : GENTLE_SLOPE));
 }
 
-/** Takes in a doubted reading, now borne out, together with the one that bore it out. */
-function recordLeap(meter: Speedometer, time: number, speed: number): void {
-  const { sensor } = meter;
+/** Decides on a doubted reading, which the present one has borne out. */
+function weighLeap(meter: Speedometer, time: number, speed: number, track: Track): void {
+  const { sensor, slope } = meter;
   const { suspect, suspectAt } = sensor;
-  const before = currentSlope(meter, suspectAt) ?? 0;
-  const leap = (suspect - sensor.value) / KMH_PER_MPS / timeToChange(sensor, suspectAt);
-  const driven =
-    Math.abs(leap) <= STEEPEST_SLOPE &&
-    (leap * suspect) / KMH_PER_MPS <= MOST_POWER &&
-    !(leap < 0 && before > WHEELSPIN_SLOPE) &&
-    !(suspect <= LOST_REPLY && before > STOPPING_SLOPE);
-  if (!driven) {
-    resume(meter, time, speed);
-    return;
+  const steady = steadySpeed(track, suspectAt, Math.abs(speed - sensor.value));
+  if (steady !== undefined && Math.abs(speed - steady) > Math.abs(sensor.value - steady)) {
+    // The positions go on as before, and so does the speed.
+    sensor.dropped++;
+    sensor.heardAt = time;
+  } else if (steady === undefined && isDriven(meter)) {
+    record(meter, suspectAt, suspect);
+    const { value, isKnown } = slope;
+    record(meter, time, speed);
+    // The steeper of the two is the one to judge, and neither has been judged yet.
+    if (isKnown && Math.abs(value) > Math.abs(slope.value)) slope.value = value;
+    slope.takenAt = time;
+  } else {
+    accept(sensor, suspectAt, suspect);
+    recover(meter, time, speed);
   }
-
-  record(meter, suspectAt, suspect);
-  const { slope, slopeKnown } = meter;
-  record(meter, time, speed);
-  // The steeper of the two is the one to judge, and neither has been judged yet.
-  if (slopeKnown && Math.abs(slope) > Math.abs(meter.slope)) meter.slope = slope;
-  meter.slopeAt = time;
 }
 
-function record(meter: Speedometer, time: number, speed: number): void {
-  const { sensor, anchors } = meter;
-  const changed = speed !== sensor.value;
-  const previousHeardAt = sensor.heardAt;
-  accept(sensor, time, speed);
-  if (!changed) return;
-
-  if (anchors.length === 0 || time - anchors[anchors.length - 1].time >= ANCHOR_SPACING) {
-    anchors.push({ time, speed, previousHeardAt });
-  }
-  const spanStart = time - span(sensor);
-  forgetBefore(meter, spanStart);
-  const from = anchors[meter.oldest];
-  meter.slopeAt = time;
-  meter.slopeKnown = anchors.length > meter.oldest + 1 && from.time <= spanStart && from.speed >= SLOWEST_MEANINGFUL;
-  if (!meter.slopeKnown) return;
-
-  // A speed that was logged for long was still true until shortly before it changed.
-  const next = anchors[meter.oldest + 1];
-  const lastTrue = Math.min(next.previousHeardAt, next.time - longestHold(sensor), spanStart);
-  const stoodLong = lastTrue - from.time > 2 * ANCHOR_SPACING;
-  const seconds = time - (stoodLong ? lastTrue : earliestTimeOf(from, sensor));
-  meter.slope = clamp((speed - from.speed) / KMH_PER_MPS / seconds, -STEEPEST_SLOPE, STEEPEST_SLOPE);
+/** Whether a car can have made the leap to the doubted reading. */
+function isDriven({ sensor, slope }: Speedometer): boolean {
+  const { suspect, suspectAt, value } = sensor;
+  const before = currentSlope(slope, sensor, suspectAt) ?? 0;
+  const seconds = timeToChange(sensor, suspectAt);
+  const leap = (suspect - value) / KMH_PER_MPS / seconds;
+  if (leap > 0) return leap <= STEEPEST_SLOPE && (leap * suspect) / KMH_PER_MPS <= MOST_POWER;
+  // A fall straight after a steep rise is a spinning wheel that grips again, and one to nothing must have been foretold.
+  if (before > 1.5 * GENTLE_SLOPE) return false;
+  if (suspect > NOTHING || before <= -GENTLE_SLOPE) return -leap <= STEEPEST_SLOPE;
+  return value - suspect <= KMH_PER_MPS * FIRM_BRAKING * Math.min(seconds, REFRESH_MARGIN * refreshOf(sensor));
 }
 
-/** Keeps one anchor at or before `time`. */
-function forgetBefore(meter: Speedometer, time: number): void {
-  const { anchors } = meter;
-  while (anchors.length > meter.oldest + 1 && anchors[meter.oldest + 1].time <= time) meter.oldest++;
-  if (meter.oldest < MOST_SPENT) return;
-  anchors.splice(0, meter.oldest);
-  meter.oldest = 0;
-}
-
-/** Where a logger repeats its readings, one that follows lost rows may have been fresh on any of them. */
-function earliestTimeOf({ time, previousHeardAt }: Anchor, { refresh, interval }: Sensor): number {
-  return refresh > 2 * interval ? clamp(previousHeardAt + interval, time - refresh, time) : time;
-}
-
-function span({ resolution, refresh }: Sensor): number {
-  const forNoise = Math.max(COARSE_SPAN * resolution, READINGS_PER_SPAN * refresh);
-  // Never much less than one refresh: a reading that comes late makes the next interval look short.
-  return Math.max(clamp(forNoise, SHORTEST_SPAN, COARSE_SPAN), 0.75 * refresh);
+/** A lost speed is trusted again once it changes gently, or meets what was reckoned. A steady nothing shows neither. */
+function recover(meter: Speedometer, time: number, speed: number): void {
+  const { sensor } = meter;
+  const change = Math.abs(speed - sensor.value);
+  const isCalm =
+    change === 0
+      ? time - sensor.changedAt > longestHold(sensor)
+      : change <= JITTER + KMH_PER_MPS * GENTLE_SLOPE * timeToChange(sensor, time);
+  resume(meter, time, speed);
+  meter.isLost = !(isCalm && speed > NOTHING) && Math.abs(speed - meter.reckoned) > 2 * JITTER;
 }

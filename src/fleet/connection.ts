@@ -3,6 +3,7 @@ import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { type ConnectionOptions, connect, credsAuthenticator, type NatsConnection } from "@nats-io/transport-node";
 import { refusalOf } from "../node/files/file-error.js";
 import { parseServer } from "../node/links/address.js";
+import { passwordFor } from "../node/links/password.js";
 
 export interface Address {
   /** One URL, or a cluster's with commas between. The first may hold `USER:PASSWORD@` or `TOKEN@`. */
@@ -24,7 +25,8 @@ export async function connectorFor(
   const urls = texts.map((text) =>
     parseServer(text, ["nats:", "tls:"], "a NATS address is nats://HOST:PORT or tls://HOST:PORT"),
   );
-  const [user, pass] = [urls[0].username, urls[0].password].map(decodeURIComponent);
+  const [user, written] = [urls[0].username, urls[0].password].map(decodeURIComponent);
+  const pass = written || passwordFor("NATS");
   const [ca, cert, key] = await Promise.all(
     [address.tlsCa, address.tlsCert, address.tlsKey].map(async (path) => path && `${await read(path)}`),
   );
@@ -37,7 +39,7 @@ export async function connectorFor(
   const tls = { ca, cert, key, checkServerIdentity: isOurs };
   const options: ConnectionOptions = {
     servers,
-    ...(pass ? { user, pass } : user && { token: user }),
+    ...(user && pass ? { user, pass } : (user || pass) && { token: user || pass }),
     ...(address.creds && { authenticator: credsAuthenticator(await read(address.creds)) }),
     ...((ca || cert || urls.some(({ protocol }) => protocol === "tls:")) && { tls }),
     timeout: 5000,

@@ -1,4 +1,11 @@
-import { type JetStreamClient, type JsMsg, jetstream, jetstreamManager } from "@nats-io/jetstream";
+import {
+  type Consumer,
+  type ConsumerMessages,
+  type JetStreamClient,
+  type JsMsg,
+  jetstream,
+  jetstreamManager,
+} from "@nats-io/jetstream";
 import { type KV, Kvm } from "@nats-io/kv";
 import { type Msg, type NatsConnection, nanos } from "@nats-io/transport-node";
 import { defer, firstValueFrom, retry } from "rxjs";
@@ -89,11 +96,33 @@ export function listen({ connection }: Store, subject: string, onMessage: (messa
   connection.subscribe(subject, { callback: (error, message) => void (error ?? onMessage(message)) });
 }
 
+/**
+ * A reader's consumer lives on one node, and if that is lost, the client waits for it for ever. So these messages end
+ * when its heartbeats stop, and the caller starts again from where it was.
+ */
+export async function consumeWhileAlive(consumer: Consumer, most?: number): Promise<ConsumerMessages> {
+  const messages = await consumer.consume({ max_messages: most, idle_heartbeat: 1000, expires: 5000 });
+  const watch = async () => {
+    for await (const { type } of messages.status()) if (type === "heartbeats_missed") messages.stop();
+  };
+  void watch();
+  return messages;
+}
+
+export function consumerFrom({ js }: Store, stream: string, subject: string, from: number): Promise<Consumer> {
+  return withRetries(() => js.consumers.get(stream, { filter_subjects: subject, opt_start_seq: from }));
+}
+
 /** The messages that a stream holds on a subject, in order, until none is left. */
-export async function* readStored({ js }: Store, stream: string, subject: string, from = 1): AsyncGenerator<JsMsg> {
-  const consumer = await withRetries(() => js.consumers.get(stream, { filter_subjects: subject, opt_start_seq: from }));
-  const messages = (await consumer.info(true)).num_pending > 0 ? await consumer.consume() : undefined;
-  // If the rest is deleted or expires meanwhile, no message comes that says it is the last.
+export async function* readStored(store: Store, stream: string, subject: string, from = 1): AsyncGenerator<JsMsg> {
+  const read = { next: from, isDone: false };
+  while (!read.isDone) yield* readOn(await consumerFrom(store, stream, subject, read.next), read);
+}
+
+async function* readOn(consumer: Consumer, read: { next: number; isDone: boolean }): AsyncGenerator<JsMsg> {
+  read.isDone = (await consumer.info(true)).num_pending === 0;
+  const messages = read.isDone ? undefined : await consumeWhileAlive(consumer);
+  // If the rest is deleted or expires meanwhile, no message comes that says it is the last. A new consumer can tell.
   let handled = 0;
   const endIfEmpty = async () => {
     const { num_pending: pending, delivered } = await consumer.info();
@@ -104,7 +133,9 @@ export async function* readStored({ js }: Store, stream: string, subject: string
     for await (const message of messages ?? []) {
       yield message;
       handled = message.info.deliverySequence;
-      if (message.info.pending === 0) return;
+      read.next = message.seq + 1;
+      read.isDone = message.info.pending === 0;
+      if (read.isDone) return;
     }
   } finally {
     clearInterval(watching);

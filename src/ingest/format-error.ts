@@ -16,5 +16,5 @@ export class FormatError extends Error {
   }
 }
 
-/** The file is a log of CAN frames, which cannot be read as it is. */
-export class CanLogError extends FormatError {}
+/** The file is a log, but cannot be read as it is. */
+export class NeedsFlagError extends FormatError {}

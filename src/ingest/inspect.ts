@@ -55,7 +55,8 @@ export async function inspect(log: ParsedLog): Promise<Inspection> {
   for await (const batch of log.batches) {
     const served = [...channels.keys()].filter((at) => chooser.candidates.some(({ slot }) => slot === at + 1));
     for (const sample of batch) {
-      if (tick(clock, sample.time) === "past") continue;
+      const order = tick(clock, sample.time);
+      if (order === "past" || order === "ahead") continue;
       for (const at of served) {
         const reading = sample[channels[at]];
         const gap = reading === undefined ? 0 : addReading(timings[at], clock.now, reading);

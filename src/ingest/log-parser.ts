@@ -7,8 +7,9 @@ import type { Context, Format, LineReader } from "./formats/format.js";
 import { isJsonLines, jsonLinesFormat } from "./formats/json-lines.js";
 import { tableFormat } from "./formats/table/table.js";
 import { isVbo, vboFormat } from "./formats/vbo.js";
-import { Chooser } from "./lexicon/chooser.js";
+import { Chooser, SPEED_SLOT } from "./lexicon/chooser.js";
 import type { Mapping } from "./lexicon/mapping.js";
+import { SpeedUnitFinder } from "./lexicon/speed-unit.js";
 import { LineSplitter, ODD } from "./lines.js";
 
 /** Each format with its sign. The first whose sign shows is the one; a table has none, and so comes last. */
@@ -39,7 +40,6 @@ export interface SkippedRows {
 
 /** Turns a log's bytes into samples: append bytes, take samples. It does no I/O, and tells the format by content. */
 export class LogParser {
-  readonly facts: LogFacts = {};
   readonly chooser: Chooser;
   reader: LineReader | undefined;
   skipped: SkippedRows | undefined;
@@ -56,14 +56,16 @@ export class LogParser {
   private progress = 0;
   private lastTime = Number.NaN;
   private batch: Sample[] = [];
+  private unitFinder: SpeedUnitFinder | undefined;
 
   /** `source` names the log in errors and remarks. */
   constructor(
     private readonly source: string,
     { mappings = [], dbc, bus, onRemark }: ParseOptions = {},
+    readonly facts: LogFacts = {},
   ) {
     const remark = (text: string) => onRemark?.(`${source}: ${text}`);
-    this.chooser = new Chooser(mappings, remark);
+    this.chooser = new Chooser(mappings);
     this.context = {
       chooser: this.chooser,
       facts: this.facts,
@@ -76,7 +78,7 @@ export class LogParser {
         else if (sample.time < this.lastTime) this.progress--;
         this.lastTime = sample.time;
         this.hasSpeed ||= sample.speed !== undefined;
-        this.batch.push(sample);
+        this.pass(sample);
       },
       skip: (reason, linesAgo = 0) => {
         this.skipped ??= { count: 0, firstLine: this.lineNumber - linesAgo, firstReason: reason };
@@ -102,6 +104,7 @@ export class LogParser {
       if (this.rows === 0) throw new FormatError("there are no rows of data");
       if (!this.hasSpeed) throw new FormatError("no row has a speed");
       if (this.progress < -1) throw new FormatError("its times run backwards. Sort it with the oldest row first");
+      this.batch = this.batch.concat(this.unitFinder?.end() ?? []);
       for (const text of this.chooser.remarksOnDoubts()) this.context.remark(text);
       if (!skipped) return;
       const { count, firstLine, firstReason } = skipped;
@@ -109,6 +112,21 @@ export class LogParser {
         `skipped ${count} bad ${count === 1 ? "row" : "rows"}, first at line ${firstLine}: ${firstReason}`,
       );
     });
+  }
+
+  /** A speed of 0 is the same in any unit. From the first other one, samples wait until its unit is known. */
+  private pass(sample: Sample): void {
+    const speed = this.chooser.chosen[SPEED_SLOT];
+    if (speed?.needsUnit && sample.speed)
+      this.unitFinder ??= new SpeedUnitFinder(speed, this.chooser, this.context.remark);
+    if (!this.unitFinder) {
+      this.batch.push(sample);
+      return;
+    }
+    const settled = this.unitFinder.add(sample);
+    if (!settled) return;
+    this.batch = this.batch.concat(settled);
+    this.unitFinder = undefined;
   }
 
   private collect(work: () => void): Sample[] {

@@ -1,5 +1,5 @@
 import { InputError } from "../drive/input-error.js";
-import type { Log } from "../drive/log.js";
+import type { Log, LogFacts } from "../drive/log.js";
 import type { Dbc } from "./formats/can/dbc.js";
 import { parseDbc } from "./formats/can/dbc.js";
 import type { ParseOptions } from "./log-parser.js";
@@ -16,16 +16,25 @@ export interface ParsedLog extends Log {
 
 export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-/** Any stream of a log's bytes. `open` is called when the first batch is pulled. */
+/** Any stream of a log's bytes. `open` is called whenever its batches are pulled from the start. */
 export function readLog(id: string, open: () => Bytes, options: ParseOptions = {}): ParsedLog {
-  const parser = new LogParser(id, options);
-  async function* batches() {
+  const facts: LogFacts = {};
+  let uses = 0;
+  async function* read() {
+    if (uses++ > 0) log.parser = new LogParser(id, options, facts);
+    const { parser } = log;
     for await (const bytes of open()) {
       for (let at = 0; at < bytes.length; at += BATCH_BYTES) yield parser.push(bytes.subarray(at, at + BATCH_BYTES));
     }
     yield parser.end();
   }
-  return { id, facts: parser.facts, parser, batches: batches() };
+  const log: ParsedLog = {
+    id,
+    facts,
+    parser: new LogParser(id, options, facts),
+    batches: { [Symbol.asyncIterator]: read },
+  };
+  return log;
 }
 
 /** The same bytes, for what must be held whole and so needs a limit. */

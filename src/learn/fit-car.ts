@@ -2,7 +2,7 @@ import { compare, fitLine, type LineFit, startAgreement } from "../drive/agreeme
 import { type Car, lateralDemand, lateralFromSteering, TYPICAL_CAR } from "../drive/car.js";
 import { clamp, roundTo } from "../drive/units.js";
 import { SLOT } from "../model/features.js";
-import { type LearningSeries, MEASURED_LATERAL, ROW_SECONDS, SIGNED_STEERING } from "./table.js";
+import { IS_STEERED, type LearningSeries, MEASURED_LATERAL, ROW_SECONDS, SIGNED_STEERING } from "./table.js";
 
 /** Above this many m/s² tyres saturate, and the single-track model no longer holds. */
 const LINEAR_RANGE = 4;
@@ -31,7 +31,7 @@ export function applyCar(series: LearningSeries, car: Car): void {
   for (let row = 0; row < series.length; row++) {
     throttle[row] = (throttle[row] * TYPICAL_CAR.pedalTravel) / car.pedalTravel;
     const steering = series.at(row, SIGNED_STEERING);
-    if (!Number.isNaN(steering))
+    if (series.at(row, IS_STEERED))
       lateral[row] = Math.abs(lateralFromSteering(car, series.at(row, SLOT.speed), steering));
   }
 }

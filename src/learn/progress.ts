@@ -1,5 +1,5 @@
+import type { DroppedReadings } from "../drive/estimate.js";
 import type { Log } from "../drive/log.js";
-import type { DroppedReadings } from "../drive/motion.js";
 
 export type Progress =
   | { stage: "reading"; log: Log; done: number; total: number; dropped: DroppedReadings }

@@ -1,6 +1,7 @@
 import type { Car } from "../drive/car.js";
+import { droppedReadings, estimateMotion, startMotion } from "../drive/estimate.js";
 import type { Log } from "../drive/log.js";
-import { droppedReadings, estimateMotion, type Motion, startMotion } from "../drive/motion.js";
+import type { Motion } from "../drive/motion.js";
 import type { OnProgress } from "./progress.js";
 
 /** Puts logs through the same Motion that classifying uses. `startLog` gives what takes in each log's. */

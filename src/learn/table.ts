@@ -8,9 +8,11 @@ import { FEATURES, SLOT, writeFeatures } from "../model/features.js";
 
 /** Drives are resampled to this many seconds a row, so that a 100 Hz logger does not outvote a 1 Hz one. */
 export const ROW_SECONDS = 0.5;
-const COLUMNS = [...FEATURES, "signedSteering", "measuredLateral"] as const;
+const COLUMNS = [...FEATURES, "signedSteering", "measuredLateral", "isSteered"] as const;
 export const SIGNED_STEERING = COLUMNS.indexOf("signedSteering");
 export const MEASURED_LATERAL = COLUMNS.indexOf("measuredLateral");
+/** 1 where the lateral acceleration is worked out from the steering. */
+export const IS_STEERED = COLUMNS.indexOf("isSteered");
 
 /** The series that modes are learned from: the features of one log after another. */
 export class LearningSeries extends Series<(typeof COLUMNS)[number]> {
@@ -41,6 +43,7 @@ export class LearningSeries extends Series<(typeof COLUMNS)[number]> {
       writeFeatures(motion, row);
       row[SIGNED_STEERING] = motion.steering ?? Number.NaN;
       row[MEASURED_LATERAL] = motion.measuredLateral ?? Number.NaN;
+      row[IS_STEERED] = Number(motion.bendSource === "steering");
       for (; nextTime <= motion.time; nextTime += ROW_SECONDS) this.push(nextTime, row);
     };
   }

@@ -1,7 +1,9 @@
 import type { MonoTypeOperatorFunction } from "rxjs";
 import type { Assessment } from "../classify/assessment.js";
 import { economyHint, startHints } from "../classify/economy-hint.js";
+import { SLOW_REFRESH } from "../drive/clock.js";
 import { BRISK, SEVERITY } from "../drive/limits.js";
+import { movesOn } from "../drive/motion.js";
 import { roundTo } from "../drive/units.js";
 import type { Moment } from "../trip/timeline.js";
 import type { DriverStatus, MonitorEvent } from "./events.js";
@@ -33,7 +35,12 @@ export function display(): MonoTypeOperatorFunction<MonitorEvent> {
     };
 
     return (event) => {
-      if (event.type === "assessment") {
+      // A row that is sent again must not end a silence.
+      if (
+        event.type === "assessment" &&
+        event.motion.order !== "ahead" &&
+        (shown !== NO_DATA || movesOn(event.motion))
+      ) {
         const status = statusOf(event, economyHint(hints, event.motion));
         const hasChanged = !isSame(status, shown);
         undrawn = event;
@@ -48,8 +55,10 @@ export function display(): MonoTypeOperatorFunction<MonitorEvent> {
 
 function statusOf({ motion, level, mode, kind, advice, unfamiliar }: Assessment, dueHint?: string): DriverStatus {
   const hint = level === "safe" && advice === undefined ? dueHint : undefined;
+  const { bendSource, refresh, setAside } = motion;
+  const slowSeconds = refresh > SLOW_REFRESH ? Math.max(2, Math.round(refresh)) : undefined;
   const brakingHard = (motion.longitudinal ?? 0) <= -BRISK.braking;
-  return { level, mode, kind, advice, hint, unfamiliar, brakingHard, bendSource: motion.bendSource };
+  return { level, mode, kind, advice, hint, unfamiliar, brakingHard, bendSource, slowSeconds, setAside };
 }
 
 function isSame(status: DriverStatus, other: DriverStatus): boolean {
@@ -61,14 +70,16 @@ function isSame(status: DriverStatus, other: DriverStatus): boolean {
     status.hint === other.hint &&
     status.unfamiliar === other.unfamiliar &&
     status.brakingHard === other.brakingHard &&
-    status.bendSource === other.bendSource
+    status.bendSource === other.bendSource &&
+    status.slowSeconds === other.slowSeconds &&
+    status.setAside === other.setAside
   );
 }
 
 const rounded = (value: number | undefined) => value && roundTo(value, 2);
 
 function momentOf({ motion, modeIndex, level }: Assessment): Moment {
-  if (level === "no-data") return { time: motion.time };
+  if (modeIndex < 0) return { time: motion.time };
   return {
     time: motion.time,
     speed: rounded(motion.speed),
@@ -77,6 +88,6 @@ function momentOf({ motion, modeIndex, level }: Assessment): Moment {
     lateral: rounded(motion.lateral),
     longitudinal: rounded(motion.longitudinal),
     mode: modeIndex,
-    level: SEVERITY[level],
+    level: level === "no-data" ? undefined : SEVERITY[level],
   };
 }

@@ -2,7 +2,7 @@ import type { MonoTypeOperatorFunction } from "rxjs";
 import { Observable, tap } from "rxjs";
 import type { Alert, AlertKind, Assessment, Level } from "../classify/assessment.js";
 import type { Settings } from "../classify/setup.js";
-import type { BendSource } from "../drive/motion.js";
+import type { BendSource, Motion } from "../drive/motion.js";
 import type { TripSummary } from "../trip/summary.js";
 import type { Moment, Timeline } from "../trip/timeline.js";
 
@@ -24,6 +24,9 @@ export interface DriverStatus {
   /** No sound is made while this is so. */
   brakingHard?: boolean;
   bendSource?: BendSource;
+  /** Where readings come slowly: the whole seconds between them. */
+  slowSeconds?: number;
+  setAside?: Motion["setAside"];
 }
 
 export const NO_DATA: DriverStatus = { level: "no-data" };
@@ -48,10 +51,10 @@ export type MonitorEvent =
   /** Live: the next row of the traces. */
   | { type: "moment"; moment: Moment }
   /** Live: the source has stopped sending, so nothing is known of the present. */
-  | { type: "silence" }
+  | { type: "silence"; seconds: number }
   | { type: "status"; status: DriverStatus }
   | { type: "playback"; playback: Playback; now: Moment; status: DriverStatus }
-  /** Of the latest trip, at the end, or when the car has stopped and fallen silent. */
+  /** Of the latest trip, at the end, or when the car has fallen silent. */
   | { type: "summary"; summary: TripSummary }
   | { type: "ended" };
 

@@ -11,6 +11,7 @@ import type { Log, Remark } from "../drive/log.js";
 import { collect } from "./collect.js";
 import { display } from "./display.js";
 import type { JudgedLog, MonitorEvent, MonitorSettings, Playback, Subscriber } from "./events.js";
+import { checkTimes } from "./live-times.js";
 import { pace } from "./pace.js";
 import { withPhoneYaw } from "./phone.js";
 import { summariseTrips } from "./summaries.js";
@@ -32,6 +33,7 @@ export function watch(
   remark: Remark,
 ): Observable<MonitorEvent> {
   return source.samples.pipe(
+    checkTimes(source.id, remark),
     withPhoneYaw(source.phoneYaw ?? EMPTY),
     judge(source.id, settings, remark),
     watchdog(),

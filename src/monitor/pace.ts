@@ -64,7 +64,9 @@ function playOn(log: JudgedLog, playback: Playback, seconds: number): MonitorEve
 function frameOf({ timeline, statuses, summary }: JudgedLog, playback: Playback, row: number): MonitorEvent[] {
   const now = momentAt(timeline, row);
   const hasEnded = playback.position > timeline.end;
-  const status = hasEnded || now.level === undefined ? NO_DATA : statuses[row];
+  // The row that breaks the traces at a gap has the status of the one before it.
+  const isGap = now.level === undefined && statuses[row].level !== "no-data";
+  const status = hasEnded || isGap ? NO_DATA : statuses[row];
   const frame: MonitorEvent = { type: "playback", playback: { ...playback }, now, status };
   return hasEnded && summary ? [frame, { type: "summary", summary }, { type: "ended" }] : [frame];
 }

@@ -12,11 +12,18 @@ export function withPhoneYaw(rates: Observable<number | null>): MonoTypeOperator
     startWith({ rate: null, heardAt: 0 }),
   );
   let speed = 0;
+  let hasOwnYaw = false;
   return (samples) =>
     samples.pipe(
       withLatestFrom(stamped, (sample, { rate, heardAt }) => {
         speed = sample.speed ?? speed;
-        if (rate === null || sample.yaw !== undefined || performance.now() - heardAt > FRESH_MILLISECONDS)
+        // Apps log a channel that the car lacks as 0 throughout.
+        hasOwnYaw ||= Boolean(sample.yaw);
+        if (
+          rate === null ||
+          (hasOwnYaw && sample.yaw !== undefined) ||
+          performance.now() - heardAt > FRESH_MILLISECONDS
+        )
           return sample;
         // No car turns faster than its tyres allow, so that was a hand.
         return Math.abs(lateralFromYaw(speed, rate)) > 1.2 * TYRE_LIMIT ? sample : { ...sample, yaw: rate };

@@ -47,13 +47,13 @@ export function accelerationsOf(speeds: Float64Array, series: TripSeries): Float
 }
 
 /** The litres burned at each place. A lower speed than the real one takes longer over it. */
-function burn(speeds: Float64Array, series: TripSeries, consumption: Consumption): Float64Array {
+function burn(speeds: Float64Array, series: TripSeries, consumption: Consumption, engineOn: Uint8Array): Float64Array {
   const accelerations = accelerationsOf(speeds, series);
-  const [metres, rpms] = [series.column("speed"), series.column("rpm")];
+  const metres = series.column("speed");
   const workOnly = { ...consumption, idle: 0, base: 0 };
   return speeds.map((speed, at) => {
     const driven = metres[at];
-    if (driven < IDLING_SPEED) return rpms[at] === 0 ? 0 : consumption.idle / 3600;
+    if (driven < IDLING_SPEED) return (engineOn[at] * consumption.idle) / 3600;
     const smoothed = Math.max(speed, IDLING_SPEED);
     // Time lost in traffic would have been spent waiting, so it costs the engine's running only on the open road.
     const later = fuelRate(driven > CRUISE ? consumption : workOnly, smoothed, accelerations[at]);
@@ -73,13 +73,13 @@ export function judgeEconomy(
   const coasted = slowEarlier(steady, driven);
   const smooth = speedUpGently(coasted, driven);
   // Both sides of the comparison come from the same formula, so its errors cancel.
-  const burns = [driven, capped, steady, coasted, smooth].map((speeds) => burn(speeds, series, consumption));
+  const { engineOn, isIdling } = followEngine(series);
+  const burns = [driven, capped, steady, coasted, smooth].map((speeds) => burn(speeds, series, consumption, engineOn));
   const [estimated] = burns;
   const { litres, isMeasured } = countLitres(series, estimated);
   const scale = litres / (total(estimated) || 1);
   const saved = (step: number) => burns[step].map((before, at) => scale * (before - burns[step + 1][at]));
 
-  const isIdling = idlingSeconds(series);
   const idling = estimated.map((amount, at) => scale * amount * isIdling[at]);
   const waste = { pace: saved(0), surging: saved(1), coasting: saved(2), accelerating: saved(3), idling };
   const wasted = Object.entries(waste).map(([habit, list]) => [habit, Math.max(0, total(list))] as const);
@@ -121,13 +121,14 @@ function countLitres(series: TripSeries, estimated: Float64Array): { litres: num
   return { litres, isMeasured: logged > 0 && logged >= MEASURED_SHARE * rates.length };
 }
 
-/** 1 for each second of a stop beyond a usual wait, unless the engine is known to be off. */
-function idlingSeconds(series: TripSeries): Float64Array {
+/** For each second, 1 or 0. An engine is taken to run through a usual wait, and beyond that only on evidence. */
+function followEngine(series: TripSeries): { engineOn: Uint8Array; isIdling: Uint8Array } {
   const [speeds, rpms, rates] = [series.column("speed"), series.column("rpm"), series.column("fuel")];
-  let waited = 0;
-  const hasRate = rates.some((rate) => rate > 0);
-  return speeds.map((speed, at) => {
-    waited = speed < IDLING_SPEED ? waited + 1 : 0;
-    return Number(waited > LONG_WAIT && rpms[at] !== 0 && !(hasRate && rates[at] === 0));
-  });
+  const [engineOn, isIdling] = [new Uint8Array(speeds.length), new Uint8Array(speeds.length)];
+  for (let at = 0, waited = 0; at < speeds.length; at++) {
+    waited = speeds[at] < IDLING_SPEED ? waited + 1 : 0;
+    isIdling[at] = Number(waited > LONG_WAIT && (Number.isNaN(rpms[at]) ? rates[at] : rpms[at]) > 0);
+    engineOn[at] = Number(isIdling[at] || (waited <= LONG_WAIT && rpms[at] !== 0));
+  }
+  return { engineOn, isIdling };
 }

@@ -1,3 +1,4 @@
+import { SLOW_REFRESH } from "../drive/clock.js";
 import { roundTo } from "../drive/units.js";
 import type { ScoreName, TripSummary, TripTotals } from "../trip/summary.js";
 import { SCORE_NAMES } from "../trip/summary.js";
@@ -13,36 +14,33 @@ export interface Standing {
   litres: number;
   scores: Scores;
   overall: number;
+  /** What their car could not watch, and so may have flattered them. */
+  unwatched: string[];
 }
 
-export interface Ranking {
-  standings: Standing[];
-  /** False unless every driver's bends were watched, as a car that cannot see them must not look safer. */
-  countsBends: boolean;
-}
-
-/** Bends count in a ranking if each driver had them watched for this share of their distance. */
+/** A driver's bends, or their fast logging, count as watched from this share of their distance. */
 const ENOUGH_WATCHED = 0.8;
 
 const isScored = ({ scores }: TripTotals) => scores.safety !== null;
 
 /** Trips count by their time, so that the town weighs as much as the motorway. */
-function meanScores(reports: readonly TripTotals[], countsBends: boolean): Scores {
-  const scoreOf = (report: TripTotals, name: ScoreName) =>
-    (name === "safety" && !countsBends ? report.safetyWithoutBends : report.scores[name]) as number;
+function meanScores(reports: readonly TripTotals[]): Scores {
   const seconds = total(reports.map((report) => report.seconds));
   return Object.fromEntries(
     SCORE_NAMES.map((name) => [
       name,
-      Math.round(total(reports.map((own) => own.seconds * scoreOf(own, name))) / seconds),
+      Math.round(total(reports.map((own) => own.seconds * (own.scores[name] as number))) / seconds),
     ]),
   ) as Scores;
 }
 
-function watchesBends(reports: readonly TripTotals[]): boolean {
-  return (
-    total(reports.map(({ km, watched }) => km * watched.bends)) >= ENOUGH_WATCHED * total(reports.map(({ km }) => km))
-  );
+export function unwatchedIn(reports: readonly TripTotals[]): string[] {
+  const kmOf = (share: (report: TripTotals) => number) => total(reports.map((report) => report.km * share(report)));
+  const enough = ENOUGH_WATCHED * kmOf(() => 1);
+  return [
+    ...(kmOf(({ watched }) => watched.bends) < enough ? ["bends"] : []),
+    ...(kmOf(({ watched: { refresh = 0 } }) => Number(refresh <= SLOW_REFRESH)) < enough ? ["brief events"] : []),
+  ];
 }
 
 function byDriver<Report extends TripTotals>(reports: readonly Report[]): Map<string, Report[]> {
@@ -56,13 +54,12 @@ function byDriver<Report extends TripTotals>(reports: readonly Report[]): Map<st
   return groups;
 }
 
-/** Undefined with fewer than two drivers. */
-export function rankDrivers(reports: readonly TripTotals[]): Ranking | undefined {
+/** An alert that was seen always counts. Undefined with fewer than two drivers. */
+export function rankDrivers(reports: readonly TripTotals[]): Standing[] | undefined {
   const groups = [...byDriver(reports)];
   if (groups.length < 2) return undefined;
-  const countsBends = groups.every(([, own]) => watchesBends(own));
   const standings = groups.map(([driver, own]) => {
-    const scores = meanScores(own, countsBends);
+    const scores = meanScores(own);
     const overall = Math.round(overallOf((name) => scores[name]));
     return {
       driver: driver || "(unnamed)",
@@ -71,9 +68,10 @@ export function rankDrivers(reports: readonly TripTotals[]): Ranking | undefined
       litres: roundTo(total(own.map(({ litres }) => litres)), 2),
       scores,
       overall,
+      unwatched: unwatchedIn(own),
     };
   });
-  return { standings: standings.sort((a, b) => b.overall - a.overall), countsBends };
+  return standings.sort((a, b) => b.overall - a.overall);
 }
 
 export interface Trend {
@@ -91,9 +89,8 @@ export function trendsOf(reports: readonly TripSummary[]): Trend[] {
     if (own.length < 2) return [];
     const isByDate = own.every(({ started }) => started !== undefined);
     const trips = own.toSorted((a, b) => (isByDate ? byName(`${a.started}`, `${b.started}`) : byName(a.file, b.file)));
-    const countsBends = trips.every((trip) => watchesBends([trip]));
     const half = trips.length >> 1;
-    const [earlier, later] = [trips.slice(0, half), trips.slice(half)].map((part) => meanScores(part, countsBends));
-    return [{ driver, scores: trips.map((trip) => meanScores([trip], countsBends)), isByDate, earlier, later }];
+    const [earlier, later] = [trips.slice(0, half), trips.slice(half)].map(meanScores);
+    return [{ driver, scores: trips.map((trip) => meanScores([trip])), isByDate, earlier, later }];
   });
 }

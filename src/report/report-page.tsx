@@ -10,7 +10,7 @@ import {
   describeDepartures,
   describeTrend,
   ESTIMATE_NOTE,
-  rankingNote,
+  RANKING_NOTE,
   rankingRows,
   titleOf,
   tripRows,
@@ -31,7 +31,7 @@ export function reportPage(reports: readonly TripSummary[], unreadable: readonly
         <>
           <h2>Drivers</h2>
           <Table rows={rankingRows(ranking, units)} />
-          <p class="quiet">{rankingNote(ranking)}</p>
+          <p class="quiet">{RANKING_NOTE}</p>
         </>
       )}
       {trends.length > 0 && (

@@ -5,7 +5,8 @@ import { SCORE_NAMES } from "../trip/summary.js";
 import { formatTable } from "../ui/text-table.js";
 import { capitalise } from "../ui/words.js";
 import { secondsAway } from "./departures.js";
-import { type Ranking, rankDrivers, trendsOf } from "./ranking.js";
+import type { Standing } from "./ranking.js";
+import { rankDrivers, trendsOf } from "./ranking.js";
 import {
   blindSpotsOf,
   describeDepartures,
@@ -14,7 +15,7 @@ import {
   ESTIMATE_NOTE,
   factsOf,
   lossesIn,
-  rankingNote,
+  RANKING_NOTE,
   rankingRows,
   TOO_SHORT,
   titleOf,
@@ -35,8 +36,8 @@ export function reportText(reports: readonly TripSummary[], units: SpeedUnit): s
     .replace(/[^\P{Cc}\n]/gu, " ");
 }
 
-export function rankingText(ranking: Ranking, units: SpeedUnit, who?: string): string {
-  return `${formatTable(rankingRows(ranking, units, who), [1, 2, 3, 4, 5, 6, 7, 8])}\n${rankingNote(ranking)}`;
+export function rankingText(ranking: readonly Standing[], units: SpeedUnit, who?: string): string {
+  return `${formatTable(rankingRows(ranking, units, who), [1, 2, 3, 4, 5, 6, 7, 8])}\n${RANKING_NOTE}`;
 }
 
 const departuresOf = ({ departures, seconds }: TripSummary) =>
@@ -87,6 +88,7 @@ export function reportCsv(reports: readonly TripSummary[]): string {
     advice: ({ coaching }) => coaching[0]?.advice,
     departures: ({ departures }) => departures?.length,
     departure_seconds: ({ departures }) => departures && Math.round(secondsAway(departures)),
+    top_speed_kmh: ({ topSpeed }) => topSpeed,
   };
   const cellOf = (value: string | number | null | undefined) =>
     typeof value === "string" ? csvText(value) : `${value ?? ""}`;

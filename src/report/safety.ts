@@ -1,5 +1,6 @@
 import type { AlertKind } from "../classify/assessment.js";
 import { SEVERITY } from "../drive/limits.js";
+import { KMH_PER_MPS } from "../drive/units.js";
 import type { Burdens, Habit } from "../trip/summary.js";
 import type { Trip } from "../trip/trip.js";
 import { total } from "./habits.js";
@@ -18,6 +19,8 @@ const HABIT_OF: Record<AlertKind, SafetyHabit> = {
 const DEMERITS = { caution: { each: 0.3, perSecond: 0.1 }, unsafe: { each: 1.5, perSecond: 0.5 } };
 /** Below an alert, each second still earns a demerit for each m/s² above this, as grip used is margin gone. */
 const COMFORT = { bends: 1.5, braking: 1.5, accelerating: 1.3 };
+/** Each second that is `excess` km/h above `speed` earns so many demerits. They go by the square, as stopping distance does. */
+const FAST = { speed: 130, excess: 70, demerits: 0.3 };
 /** Half of the points are lost at this many demerits for each kilometre of motorway, or its like. */
 const HALVING_DEMERITS = 2;
 
@@ -37,6 +40,7 @@ export function judgeSafety({ series, alerts }: Trip, accelerations: Float64Arra
   const metres = { all: 0, bends: 0, exposed: 0, exposedInBends: 0 };
   for (let at = 0; at < speeds.length; at++) {
     metres.all += speeds[at];
+    speeding[at] = FAST.demerits * (Math.max(0, KMH_PER_MPS * speeds[at] - FAST.speed) / FAST.excess) ** 2;
     // What was not watched counts neither for the driver nor against.
     if (!(levels[at] >= SEVERITY.safe)) continue;
     metres.exposed += speeds[at] * exposure[at];

@@ -59,9 +59,11 @@ export function summarise(trip: Trip, log: Pick<Log, "id" | "facts">, model: Mod
     idleSeconds: economy.idleSeconds,
     highPowerSeconds: Math.round(economy.highPowerSeconds),
     alerts: { unsafe: count("unsafe"), caution: count("caution") },
+    topSpeed: roundTo(trip.topSpeed, 1),
     watched: {
       bends: roundTo(safety.bendsWatched, 2),
       time: roundTo(watchedSeconds / (seconds || 1), 2),
+      refresh: roundTo(trip.refresh, 2),
     },
     coaching: isJudged ? coach(burdens, safety.demerits, economy.waste, times) : [],
     profile: {

@@ -1,11 +1,14 @@
 // What a report says, for the terminal and the pages alike.
+
 import { BENDS_NOT_WATCHED } from "../classify/assessment.js";
-import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
+import { SLOW_REFRESH } from "../drive/clock.js";
+import { roundTo, SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
 import type { Departure, Habit, ScoreName, Tip, TripSummary } from "../trip/summary.js";
 import { HABITS, SCORE_NAMES } from "../trip/summary.js";
 import { clockTime, percent } from "../ui/words.js";
 import { secondsAway } from "./departures.js";
-import type { Ranking, Trend } from "./ranking.js";
+import type { Standing, Trend } from "./ranking.js";
+import { unwatchedIn } from "./ranking.js";
 
 export const TOO_SHORT = "Too little to score: that takes 1 km and 2 minutes, with a reading at least every 4 s.";
 export const ESTIMATE_NOTE = "~ marks litres that are estimated from speed.";
@@ -31,10 +34,11 @@ export function lossesIn({ losses }: TripSummary, name: ScoreName): { title: str
 
 /** The trip's figures, each with its name. */
 export function factsOf(summary: TripSummary, units: SpeedUnit): [string, string][] {
-  const { km, seconds, litres, fuel, smoothLitres, co2Kg, alerts, idleSeconds, highPowerSeconds } = summary;
+  const { km, seconds, litres, fuel, smoothLitres, co2Kg, alerts, idleSeconds, highPowerSeconds, topSpeed } = summary;
   const perHundred = km >= 1 ? `, ${litresPer100Km(summary)} L/100 km` : "";
   return [
     ["Driven", `${distanceIn(km, units)} in ${clockTime(seconds)}`],
+    ["Top speed", `${Math.round(topSpeed / SPEED_UNITS[units])} ${units}`],
     ["Alerts", `${alerts.unsafe} unsafe, ${alerts.caution} caution`],
     ["Fuel", `${litres.toFixed(2)} L ${fuel}${perHundred}`],
     ["Driven smoothly", `${smoothLitres.toFixed(2)} L`],
@@ -44,10 +48,14 @@ export function factsOf(summary: TripSummary, units: SpeedUnit): [string, string
   ];
 }
 
-export function blindSpotsOf({ watched: { bends, time } }: TripSummary): string[] {
+export function blindSpotsOf({ watched: { bends, time, refresh = 0 } }: TripSummary): string[] {
   const spots: string[] = [];
   if (bends < 0.05) spots.push(`${BENDS_NOT_WATCHED}, so safety rests on braking and acceleration alone`);
   else if (bends < 0.9 * time) spots.push(`bends were watched for only ${percent(bends)} of the way`);
+  if (refresh > SLOW_REFRESH)
+    spots.push(
+      `readings came only every ${roundTo(refresh, 1)} s, so brief hard braking and swerves could not be seen`,
+    );
   if (time < 0.95) spots.push(`${percent(1 - time)} of the time has no data or too little, and was not judged`);
   return spots;
 }
@@ -88,10 +96,10 @@ export function describeTrend({ driver, scores, earlier, later, isByDate }: Tren
   return `${driver ? `${driver}: ` : ""}${changes}, from the first half of ${scores.length} trips to the second, by ${isByDate ? "date" : "file name"}`;
 }
 
-export function rankingRows({ standings }: Ranking, units: SpeedUnit, who = "Driver"): string[][] {
+export function rankingRows(standings: readonly Standing[], units: SpeedUnit, who = "Driver"): string[][] {
   return [
-    [who, "Overall", "Safety", "Economy", "Ecology", "Trips", "Distance", "Litres", "L/100 km"],
-    ...standings.map(({ driver, trips, km, litres, scores, overall }) => [
+    [who, "Overall", "Safety", "Economy", "Ecology", "Trips", "Distance", "Litres", "L/100 km", "Not watched"],
+    ...standings.map(({ driver, trips, km, litres, scores, overall, unwatched }) => [
       driver,
       `${overall}`,
       ...SCORE_NAMES.map((name) => `${scores[name]}`),
@@ -99,24 +107,23 @@ export function rankingRows({ standings }: Ranking, units: SpeedUnit, who = "Dri
       distanceIn(km, units),
       litres.toFixed(1),
       litresPer100Km({ litres, km }),
+      unwatched.join(", "),
     ]),
   ];
 }
 
-export function rankingNote({ countsBends }: Pick<Ranking, "countsBends">): string {
-  const onBends = countsBends ? "" : " Bends are left out of the ranking, as not every driver's car watches them.";
-  return `Litres that were not logged are estimated from speed.${onBends}`;
-}
+export const RANKING_NOTE =
+  "Litres that were not logged are estimated from speed. What a car could not watch costs no points, and may flatter it.";
 
 export function tripRows(reports: readonly TripSummary[], units: SpeedUnit): string[][] {
   return [
-    ["Trip", "Distance", "Litres", "Unsafe", "Bends", "Safety", "Economy", "Ecology"],
+    ["Trip", "Distance", "Litres", "Unsafe", "Not watched", "Safety", "Economy", "Ecology"],
     ...reports.map((report) => [
       titleOf(report),
       distanceIn(report.km, units),
       `${report.fuel === "estimated" ? "~" : ""}${report.litres.toFixed(2)}`,
       `${report.alerts.unsafe}`,
-      report.watched.bends >= 0.5 ? "watched" : "not watched",
+      unwatchedIn([report]).join(", "),
       ...SCORE_NAMES.map((name) => `${report.scores[name] ?? "-"}`),
     ]),
   ];

@@ -19,7 +19,7 @@ export interface Boundary {
   previousFrom: number;
   heardAt?: number;
   movedAt: number;
-  /** How much of the present trip has data. */
+  /** How long the present trip has lasted. */
   seconds: number;
   /** Until the car first moves or its engine stops. A wait with the engine running is then part of the trip. */
   isWarmingUp: boolean;
@@ -31,7 +31,9 @@ export function startBoundary(): Boundary {
 }
 
 /** Tells whether the present trip ended before this moment, which then begins the next. */
-export function beginsTrip(boundary: Boundary, { time, speed, rpm, fuel, airflow }: Motion): boolean {
+export function beginsTrip(boundary: Boundary, { time, order, speed, rpm, fuel, airflow }: Motion): boolean {
+  // A logger that starts its clock again has started another drive.
+  if (order === "restart") boundary.seconds = LONGEST_TRIP;
   if (speed === undefined) return false;
   const gap = time - (boundary.heardAt ?? time);
   const isMoving = speed / KMH_PER_MPS > MOVING_SPEED;
@@ -40,10 +42,9 @@ export function beginsTrip(boundary: Boundary, { time, speed, rpm, fuel, airflow
   const begins = isBroken || (isMoving && wasParked);
 
   if (begins) Object.assign(boundary, startBoundary(), { from: time, previousFrom: boundary.from });
-  else if (gap > LONGEST_BRIDGE) boundary.isWarmingUp = false;
-  else if (gap > 0) boundary.seconds += gap;
+  else boundary.seconds += Math.max(0, gap);
   const engine = rpm ?? fuel ?? airflow;
-  if (isMoving || engine === 0) boundary.isWarmingUp = false;
+  if (isMoving || engine === 0 || (!begins && gap > LONGEST_BRIDGE)) boundary.isWarmingUp = false;
   if (isMoving || begins) boundary.movedAt = time;
   boundary.isEngineRunning = engine !== undefined;
   boundary.heardAt = time;

@@ -12,6 +12,9 @@ export class TripCutter {
   private readonly resampler: Resampler;
   private fingerprint = new Fingerprint();
   private alerts: Alert[] = [];
+  private topSpeed = 0;
+  /** The speed's refresh time, added up over the seconds of moving. */
+  private refresh = { sum: 0, seconds: 0 };
   private previous: Trip | undefined;
 
   constructor(
@@ -28,6 +31,11 @@ export class TripCutter {
     const ended = beginsTrip(this.boundary, motion) ? this.end(from) : undefined;
     this.resampler.add(assessment);
     if (sample.speed !== undefined) this.fingerprint.add(motion.time - this.boundary.from, sample.speed);
+    if (motion.speed) {
+      this.topSpeed = Math.max(this.topSpeed, motion.speed);
+      this.refresh.sum += motion.refresh * motion.elapsed;
+      this.refresh.seconds += motion.elapsed;
+    }
     return ended;
   }
 
@@ -44,7 +52,13 @@ export class TripCutter {
   private tripFrom(from: number): Trip {
     const recording = this.log.facts?.recording;
     const id = recording ? tripId(recording, from) : `${this.fingerprint}`;
-    return { id, series: withoutParking(this.resampler.series), alerts: this.alerts };
+    return {
+      id,
+      series: withoutParking(this.resampler.series),
+      alerts: this.alerts,
+      topSpeed: this.topSpeed,
+      refresh: this.refresh.sum / (this.refresh.seconds || 1),
+    };
   }
 
   private end(from: number): Trip | undefined {
@@ -52,6 +66,8 @@ export class TripCutter {
     this.resampler.restart();
     this.fingerprint = new Fingerprint();
     this.alerts = [];
+    this.topSpeed = 0;
+    this.refresh = { sum: 0, seconds: 0 };
     if (!hasMoved(trip)) return undefined;
     this.previous = trip;
     return trip;

@@ -6,15 +6,20 @@ import { Series } from "../drive/series.js";
 import { KMH_PER_MPS } from "../drive/units.js";
 import type { Fuel } from "../model/fuel.js";
 import { measuredRate } from "../model/fuel.js";
-import { LONGEST_BRIDGE } from "./boundary.js";
+import { LONG_STOP, LONGEST_BRIDGE } from "./boundary.js";
 import type { TripSeries } from "./trip.js";
 import { TRIP_COLUMNS } from "./trip.js";
+
+const BRIDGED_STEPS = 2.5;
+/** The seconds that a log's first step may take, as far as anything is known. */
+const FIRST_STEP = 60;
 
 /** Makes a trip's series from its Motion. */
 export class Resampler {
   series: TripSeries = new Series(TRIP_COLUMNS);
   /** The last moment that had a speed. */
   private last: Motion | undefined;
+  private lastSpan = FIRST_STEP;
   /** Of the second in hand: when it began, the speed and lateral load then, and the fuel logged so far. */
   private opening = { time: 0, speed: 0, lateral: Number.NaN };
   private fuelSum = 0;
@@ -29,10 +34,13 @@ export class Resampler {
 
   add({ motion, level }: Assessment): void {
     const { last } = this;
-    if (motion.speed === undefined || level === "no-data") return;
+    if (motion.speed === undefined) return;
     const span = motion.time - (last?.time ?? Infinity);
-    if (last && span >= 0 && span <= LONGEST_BRIDGE)
-      this.cover(last, motion, motion.afterGap || span > LONGEST_WATCHED_STEP ? Number.NaN : SEVERITY[level]);
+    // What would be a gap in a dongle's log is a tracker's usual step.
+    const isBridged = span >= 0 && span < LONG_STOP && span <= Math.max(LONGEST_BRIDGE, BRIDGED_STEPS * this.lastSpan);
+    const isWatched = level !== "no-data" && !motion.afterGap && span <= LONGEST_WATCHED_STEP;
+    if (span > 0) this.lastSpan = span;
+    if (last && isBridged) this.cover(last, motion, isWatched ? SEVERITY[level] : Number.NaN);
     else this.openSecond(motion.time, motion.speed / KMH_PER_MPS, Math.abs(motion.lateral ?? Number.NaN));
     this.last = motion;
   }

@@ -19,14 +19,19 @@ export interface TripSummary extends Omit<LogFacts, "recording"> {
   scores: Record<ScoreName, number | null>;
   /** The points that each habit cost each score. */
   losses: Record<ScoreName, Burdens>;
-  /** Safety as it would be if bends had not been watched, by which any two cars can be compared. */
+  /** Safety as it would be if bends had not been watched. */
   safetyWithoutBends: number | null;
   smoothLitres: number;
   idleSeconds: number;
   highPowerSeconds: number;
   alerts: { unsafe: number; caution: number };
-  /** Shares of the trip: of its distance with bends watched, and of its time with any data. */
-  watched: { bends: number; time: number };
+  /** In km/h. */
+  topSpeed: number;
+  /**
+   * Shares of the trip: of its distance with bends watched, and of its time with any data. `refresh` is the usual seconds
+   * between readings of the speed.
+   */
+  watched: { bends: number; time: number; refresh?: number };
   coaching: Tip[];
   /** Only when compared with a reference model. */
   departures?: Departure[];
@@ -35,13 +40,10 @@ export interface TripSummary extends Omit<LogFacts, "recording"> {
 }
 
 /** The part of a summary that a ranking needs, and that a fleet keeps of each trip. */
-export type TripTotals = Pick<
-  TripSummary,
-  "driver" | "km" | "seconds" | "litres" | "scores" | "safetyWithoutBends" | "watched"
->;
+export type TripTotals = Pick<TripSummary, "driver" | "km" | "seconds" | "litres" | "scores" | "watched">;
 
-export function totalsOf({ km, seconds, litres, scores, safetyWithoutBends, watched }: TripSummary): TripTotals {
-  return { km, seconds, litres, scores, safetyWithoutBends, watched };
+export function totalsOf({ km, seconds, litres, scores, watched }: TripSummary): TripTotals {
+  return { km, seconds, litres, scores, watched };
 }
 
 /** The habits for which a drive loses points, each with what the page calls it and what a coach would say. */
@@ -49,7 +51,7 @@ export const HABITS = {
   bends: { title: "Fast bends", advice: "Slow down before bends, and steer smoothly through them" },
   braking: { title: "Hard braking", advice: "Leave more room, so that you need not brake hard" },
   accelerating: { title: "Hard acceleration", advice: "Gather speed more gently" },
-  speeding: { title: "Too fast", advice: "Keep to the top speed" },
+  speeding: { title: "Too fast", advice: "Slow down on fast roads, and keep to any top speed" },
   pace: { title: "High speed", advice: "Cruise a little slower on the motorway" },
   surging: { title: "Uneven speed", advice: "Hold a steady speed, and do not speed up only to slow again" },
   coasting: { title: "Late slowing", advice: "Lift off earlier, and let the car roll" },

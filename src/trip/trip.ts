@@ -14,4 +14,8 @@ export interface Trip {
   /** A row a second, which makes its scores the same at any sample rate. Times skip where the log has a long gap. */
   series: TripSeries;
   alerts: Alert[];
+  /** In km/h. */
+  topSpeed: number;
+  /** The usual seconds between fresh readings of the speed. */
+  refresh: number;
 }

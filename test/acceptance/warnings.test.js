@@ -6,8 +6,8 @@ import { DRIVES, drivesFolder, modelOf, readTruth, score } from "./scoring.js";
 
 const FLAWLESS = { hazards: 27, caught: 27, falseUnsafe: 0 };
 
-function faultyDrives() {
-  const random = seededRandom(1);
+function faultyDrives(seed) {
+  const random = seededRandom(seed);
   return drivesFolder({
     change(table, group) {
       const steered = changeSteering(table, (angle) => (group === "road" ? 8 : 0) - angle);
@@ -38,10 +38,12 @@ describeWithShared("warnings on the real drives", () => {
     expect(await score(DRIVES, "--model", await modelOf(drives))).toMatchObject(FLAWLESS);
   });
 
-  test("faulty sensors change neither", async () => {
-    const folder = faultyDrives();
-    expect(await score(folder)).toMatchObject(FLAWLESS);
-    expect(await score(folder, "--model", await modelOf("track/ferrari-01.csv"))).toMatchObject(FLAWLESS);
+  test.each([1, 2, 3, 4, 5, 6, 7])("faulty sensors change neither (seed %i)", async (seed) => {
+    expect(await score(faultyDrives(seed))).toMatchObject(FLAWLESS);
+  });
+
+  test("nor do they with a model of racing", async () => {
+    expect(await score(faultyDrives(1), "--model", await modelOf("track/ferrari-01.csv"))).toMatchObject(FLAWLESS);
   });
 
   test("modes alone catch nine hazards in ten", async () => {
@@ -68,15 +70,22 @@ describeWithShared("warnings on the real drives", () => {
     expect(total.falseUnsafe).toBeLessThanOrEqual(2);
   });
 
-  test("without steering, the track cars' accelerometers catch their hazards", async () => {
-    const folder = drivesFolder({
-      keep: (name) => name.startsWith("track"),
-      source: (name) => name.replace("track", "measured"),
-      change: (table) =>
+  test.each([
+    ["as it is", (table) => table],
+    ["in radians", (table) => changeSteering(table, (angle) => angle / 57.3)],
+    [
+      "left out",
+      (table) =>
         keepColumns(
           table,
           table.header.filter((name) => name !== "steering_deg"),
         ),
+    ],
+  ])("with the steering %s, the track cars' accelerometers catch their hazards", async (_, change) => {
+    const folder = drivesFolder({
+      keep: (name) => name.startsWith("track"),
+      source: (name) => name.replace("track", "measured"),
+      change,
     });
     expect(await score(folder)).toMatchObject({ hazards: 26, caught: 26, falseUnsafe: 0 });
   });

@@ -67,6 +67,22 @@ describeInBrowser("the trip view", () => {
     expect(await again.locator("circle.present").count()).toBe(2);
   });
 
+  test("a page that is open before the first sample follows the trip", async () => {
+    const monitor = await serve(["monitor", "-", "--no-record"]);
+    const page = await openPage(`${monitor.url}#trip`);
+    await page.getByText("no signal").first().waitFor();
+    const [header, first, ...rest] = readFileSync(DEMO, "utf8")
+      .replace(/^#.*\n/gm, "")
+      .split("\n");
+    monitor.child.stdin.write(`${header}\n${first}\n${rest[0].replace(/^[^,]*/, "0.01")}\n`);
+    await page
+      .getByText(/^\d+ km\/h$/)
+      .first()
+      .waitFor();
+    monitor.child.stdin.write(`${rest.slice(0, 1000).join("\n")}\n`);
+    await page.locator(".alerts button", { hasText: /Unsafe\s*Cornering/ }).waitFor();
+  });
+
   test("a page that joins a live trip late gets its history", async () => {
     const monitor = await serve(["monitor", "-", "--no-record"]);
     monitor.child.stdin.write(`${readFileSync(DEMO, "utf8").split("\n").slice(0, 1000).join("\n")}\n`);

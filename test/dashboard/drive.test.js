@@ -1,17 +1,19 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { Mount } from "../../src/dashboard/pages/drive/mount.js";
 import { describeInBrowser, expectAccessible, openPage } from "../support/browser.js";
-import { jsonLines, serve, succeed } from "../support/command.js";
+import { jsonLines, scratch, serve, succeed } from "../support/command.js";
 import { ramp, steeringFor } from "../support/drives.js";
 import { describeWithShared, SHARED } from "../support/needs.js";
 
 const level = (page, word) => page.waitForSelector(`[data-level="${word}"]`);
 
 /** A monitor that is fed at 10 Hz with whatever `car.at(seconds since it was set)` gives. */
-async function liveCar(at) {
-  const car = await serve(["monitor", "-", "--json", "--no-record"]);
+async function liveCar(at, environment) {
+  const car = await serve(["monitor", "-", "--json", "--no-record"], environment);
   let [row, setAt] = [0, 0];
   car.set = (next) => {
     [car.at, setAt] = [next, row];
@@ -54,6 +56,40 @@ describeInBrowser("the drive view", () => {
     car.child.kill("SIGSTOP");
     expect(await (await level(page, "no-data")).innerText()).toContain("No connection");
     car.child.kill("SIGCONT");
+    await level(page, "safe");
+  });
+
+  test("comes back by itself after the server's machine has slept", async () => {
+    // A sleeping machine's steady clock stands still, and so is behind the page's from then on.
+    const sleeper = `const now = performance.now.bind(performance); let slept = 0;
+      performance.now = () => now() - slept; process.on("SIGUSR2", () => { slept += 8000; });`;
+    const car = await liveCar(STRAIGHT, { NODE_OPTIONS: `-r ${scratch("sleeper.cjs", sleeper)}` });
+    const page = await openPage(car.url);
+    await level(page, "safe");
+    const reconnected = page.waitForEvent("websocket");
+    car.child.kill("SIGUSR2");
+    await reconnected;
+    await level(page, "safe");
+  });
+
+  test("leaves a link that has died without closing, and makes another", async () => {
+    const car = await liveCar(STRAIGHT);
+    const links = [];
+    const relay = createServer((near) => {
+      const far = connect(new URL(car.url).port, "127.0.0.1");
+      links.push(near, far);
+      near
+        .on("error", () => {})
+        .pipe(far.on("error", () => {}))
+        .pipe(near);
+    });
+    await once(relay.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => relay.close());
+    const page = await openPage(`http://127.0.0.1:${relay.address().port}/`);
+    await level(page, "safe");
+    const reconnected = page.waitForEvent("websocket", { timeout: 20_000 });
+    for (const link of links) link.unpipe();
+    await reconnected;
     await level(page, "safe");
   });
 
@@ -159,6 +195,15 @@ describeInBrowser("the drive view", () => {
         .poll(() => page.locator("body").innerText())
         .toMatch(new RegExp(`${name}\\s*${score}|${score}\\s*${name}`, "i"));
     await expectAccessible(page);
+  });
+
+  test("a live drive whose input ends says so, though the server is gone", async () => {
+    const monitor = await serve(["monitor", "-", "--no-record"]);
+    const page = await openPage(monitor.url);
+    await level(page, "no-data");
+    monitor.child.stdin.end(await succeed(["simulate", "--seconds", "60"]));
+    await monitor.exited;
+    await page.getByText("The drive has ended").waitFor();
   });
 
   describeWithShared("on a real drive", () => {

@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { request } from "node:http";
 import { request as secureRequest } from "node:https";
 import { io } from "socket.io-client";
@@ -124,6 +125,15 @@ describe("with --lan", () => {
     const second = await serve([...MONITOR, "--lan"]);
     expect(second.url).toContain(token);
     expect(await ask(onLoopback(second.url))).toEqual({ status: 200, certificate: (await ask(url)).certificate });
+  });
+
+  test("deleting the keys cuts off a running server's clients", async () => {
+    const data = scratch("data");
+    const url = onLoopback((await serve([...MONITOR, "--lan"], { XDG_DATA_HOME: data })).url);
+    const client = await join(url);
+    rmSync(`${data}/modewatch/keys`, { recursive: true });
+    await expect.poll(() => client.connected).toBe(false);
+    expect((await ask(url)).status).toBe(403);
   });
 
   test("the user's own certificate is used, and a bad one is refused", async () => {

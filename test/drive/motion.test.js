@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/cluster/random.js";
 import { lateralFromSteering, TYPICAL_CAR } from "../../src/drive/car.js";
-import { droppedReadings, startMotion } from "../../src/drive/motion.js";
+import { droppedReadings, startMotion } from "../../src/drive/estimate.js";
 import { motionsOf, ramp, sampled, simulated } from "../support/drives.js";
 
 const at = (motions, time) => motions.find((motion) => motion.time >= time);
@@ -74,7 +74,7 @@ describe("faulty readings", () => {
       const motions = motionsOf(samples, state);
       expect(droppedReadings(state)).toEqual({ [channel]: 1 });
       expect(steepest(motions)).toBeLessThan(0.5);
-      expect(Math.max(...motions.map(({ lateral }) => Math.abs(lateral)))).toBeLessThan(0.5);
+      expect(Math.max(...motions.map(({ lateral = 0 }) => Math.abs(lateral)))).toBeLessThan(0.5);
     }
   });
 
@@ -119,12 +119,12 @@ describe("the clock", () => {
   });
 });
 
-describe("bends without steering", () => {
+describe("bends", () => {
   const truth = simulated({ route: "country", style: "aggressive", logger: "full", seconds: 300, episodes: 2 });
 
   test.each([
-    ["steering", []],
-    ["yaw", ["steering"]],
+    ["yaw", []],
+    ["steering", ["yaw", "lateral"]],
     ["lateral", ["steering", "yaw"]],
     ["lateral", ["steering", "yaw", "heading"]],
     ["heading", ["steering", "yaw", "lateral"]],

@@ -1,18 +1,27 @@
 import { once } from "node:events";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
 import { connect as connectTcp, createServer } from "node:net";
 import { join } from "node:path";
 import { jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { generate } from "selfsigned";
 import { expect, onTestFinished, test } from "vitest";
-import { deleteVehicle } from "../../src/fleet/archive.js";
+import { deleteVehicle, storedRatings } from "../../src/fleet/archive.js";
 import { samplesSubject } from "../../src/fleet/names.js";
 import { openStore, provision, publishEvent, readStored } from "../../src/fleet/store.js";
 import { describeInBrowser, expectAccessible, openPage } from "../support/browser.js";
 import { jsonLines, modewatch, scratch, serve, start, succeed } from "../support/command.js";
 import { describeWithProgram } from "../support/needs.js";
-import { eventually, fleetAlerts, localAlerts, logOf, monitorArgs, startBroker, startWorker } from "./fleet.js";
+import {
+  eventually,
+  fleetAlerts,
+  localAlerts,
+  logOf,
+  monitorArgs,
+  startBroker,
+  startWorker,
+  storeAt,
+} from "./fleet.js";
 
 function certificateFor(ip) {
   const extensions = [{ name: "subjectAltName", altNames: [{ type: 7, ip }] }];
@@ -74,6 +83,7 @@ describeWithProgram("nats-server")("a fleet", () => {
     const folder = scratch("export");
     const exporting = ["fleet", "export", "--nats", url, "--vehicle", "icy", "-o", folder];
     await succeed(exporting);
+    expect(statSync(join(folder, readdirSync(folder)[0])).mode & 0o777).toBe(0o600);
     const logs = readdirSync(folder).map((name) => readFileSync(join(folder, name), "utf8"));
     expect(await Promise.all(logs.map((own) => localAlerts(own)))).toEqual([dry]);
     await succeed(["fleet", "delete", "--nats", url, "--vehicle", "icy"]);
@@ -127,6 +137,24 @@ describeWithProgram("nats-server")("a fleet", () => {
     expect(await statusOf("50%25%2Foff", ...own)).toBe(0);
     expect([await statusOf("50%25%2Foff"), await statusOf("other", ...own)]).toEqual([1, 1]);
     expect(await statusOf("50%/off", ...own)).toBe(2);
+  });
+
+  test.each(["MODEWATCH_NATS_PASSWORD", "MODEWATCH_NATS_PASSWORD_FILE"])(
+    "a password is taken from %s",
+    async (name) => {
+      const { url } = await startBroker("--user", "ana", "--pass", "50%/off");
+      const value = name.endsWith("FILE") ? scratch("password", "50%/off\n") : "50%/off";
+      expect(await start(["fleet", "alerts", "--nats", url.replace("//", "//ana@")], { [name]: value }).exited).toBe(0);
+    },
+  );
+
+  test("a batch with wild times is rated, and costs no worker", async () => {
+    const { url } = await startBroker();
+    await startWorker(url);
+    const rows = [0, 1, 1e16, 1e16 + 2, 1e16 + 4].map((time) => [time, 50]);
+    const store = await storeAt(url);
+    await store.js.publish(samplesSubject("odd"), JSON.stringify({ version: 1, trip: "t", first: 0, rows, end: true }));
+    await eventually(async () => (await storedRatings(store).next()).value?.[0]).toBe("odd");
   });
 
   test("a link that breaks under a large batch still delivers a backlog", async () => {

@@ -1,8 +1,9 @@
 import { jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { expect, test } from "vitest";
+import { partitionOf, samplesStream } from "../../src/fleet/names.js";
 import { describeWithProgram } from "../support/needs.js";
-import { eventually, fleetAlerts, startBroker, startCluster, startVehicles, startWorker } from "./fleet.js";
+import { eventually, fleetAlerts, startBroker, startCluster, startVehicles, startWorker, storeAt } from "./fleet.js";
 
 const countOf = (byVehicle) => Object.values(byVehicle).flat().length;
 
@@ -13,6 +14,12 @@ async function storedCount(url) {
   const { state } = await streams.info("MODEWATCH_EVENTS", { subjects_filter: "modewatch.events.alerts.*" });
   await connection.close();
   return Object.values(state.subjects).reduce((sum, count) => sum + count);
+}
+
+async function nodeReading(url, vehicle) {
+  const { consumers } = await jetstreamManager((await storeAt(url.split(","))).connection);
+  const [{ cluster }] = await consumers.list(samplesStream(partitionOf(vehicle))).next();
+  return Number(cluster.leader.replace("node-", ""));
 }
 
 async function feedUntilHeard(vehicles, url) {
@@ -48,13 +55,13 @@ describeWithProgram("nats-server")("the fleet's alerts are those of the logs, ea
     await expectExactlyOnce(vehicles, url);
   }, 120_000);
 
-  test("while one node of three is lost", async () => {
+  test("while the one node of three is lost that a worker reads from", async () => {
     const { nodes, url } = await startCluster();
     await startWorker(url);
     const vehicles = await startVehicles(url, 3, 3);
     await feedUntilHeard(vehicles, url);
     vehicles.feed();
-    await nodes[0].stop("SIGKILL");
+    await nodes[await nodeReading(url, "0-van")].stop("SIGKILL");
     vehicles.feed();
     await expectExactlyOnce(vehicles, url);
   }, 180_000);

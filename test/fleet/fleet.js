@@ -81,7 +81,7 @@ export async function fleetAlerts(url, ...more) {
 
 /** Vehicles whose logs are fed part by part. */
 export async function startVehicles(url, count, parts) {
-  const vehicles = Array.from({ length: count }, (_, at) => ({ id: `van-${at}`, log: logOf(at + 1) }));
+  const vehicles = Array.from({ length: count }, (_, at) => ({ id: `${at}-van`, log: logOf(at + 1) }));
   const monitors = vehicles.map(({ id }) => start(monitorArgs(url, id, "--record", scratch("drives"))));
   const expected = {};
   for (const { id, log } of vehicles) expected[id] = await localAlerts(log);

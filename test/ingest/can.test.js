@@ -73,7 +73,7 @@ test.each([
   ["candump -L", "  can0  0B4   [2]  0E 10\n", DBC],
   ["candump -L", " (2021-09-12 10:00:00.123456)  can0  0B4   [2]  0E 10\n", DBC],
   ["pauses in place of times", " (000.010021)  can0  0B4   [2]  0E 10\n".repeat(200), DBC],
-  ["a number for its id", "base hex\n 1.0 1 ABS Rx d 2 0E 10\n", DBC],
+  ["a number for its id", "base hex\n 1.0 1 Other Rx d 2 0E 10\n", DBC],
   ["no frame holds a speed", "(1.0) can0 123#00\n", DBC],
   ["DBC:2: cannot read the signal", LOGS.candump, "BO_ 1 A: 8 X\n SG_ B : 0|8\n"],
 ])("a refusal says what is needed: %s", (words, text, dbc) => expect(() => parse(text, { dbc })).toThrow(words));

@@ -63,12 +63,15 @@ describe("times", () => {
     ["31-Mär-2024 23:59:59.8", "01-Apr-2024 00:00:00.3"],
     ["31-окт.-2024 23:59:59.8", "01-нояб.-2024 00:00:00.3"],
     ["5000", "5500"],
+    ["2026-03-29 01:59:59.8", "2026-03-29 03:00:00.3"],
+    ["2026-10-25 02:59:59.8", "2026-10-25 02:00:00.3"],
+    ["1500 ms", "2000 ms"],
   ])("%s to %s is half a second", (first, second) => {
     expect(readingsOf(parse(`time;speed (km/h)\n${first};36\n${second};72\n`))).toEqual(EXPECTED);
   });
 
   test("a start date is kept only where it is beyond doubt", () => {
-    const started = (date) => parse(`time,speed\n${date} 10:00:00,1\n`).facts.started;
+    const started = (date) => parse(`time,speed_kmh\n${date} 10:00:00,1\n`).facts.started;
     expect([started("13/02/2024"), started("01/02/2024")]).toEqual(["2024-02-13T10:00:00.000", undefined]);
   });
 });
@@ -93,20 +96,18 @@ describe("choosing among columns", () => {
     );
   });
 
-  test("a speed with no unit is km/h, and a doubtful channel is left out, each with a remark", () => {
-    const parsed = parse("time,speed,steer_thing\n0,36,5\n0.5,72,6\n");
+  test("a doubtful channel is left out, with a remark", () => {
+    const parsed = parse("time,speed_kmh,steer_thing\n0,36,5\n0.5,72,6\n");
     expect([readingsOf(parsed), readingsOf(parsed, "steering")]).toEqual([EXPECTED, []]);
-    expect(parsed.remarks).toEqual([
-      expect.stringContaining("taken as km/h"),
-      expect.stringContaining("--map steering=steer_thing:deg"),
-    ]);
+    expect(parsed.remarks).toEqual([expect.stringContaining("--map steering=steer_thing:deg")]);
   });
 
   test.each([
     "time,speed_a,speed_b\n0,36,1\n0.5,72,1\n",
     "time,speed,speed\n0,36,1\n0.5,72,1\n",
-    "time_a,time_b,speed\n0,1,36\n0.5,9,72\n",
-    "time,speed\n0,36\n20,72\n",
+    "time_a,time_b,speed_kmh\n0,1,36\n0.5,9,72\n",
+    "time,speed_kmh\n0,36\n20,72\n",
+    "time,speed\n0,36\n0.5,72\n",
   ])("%j is refused, with a --map that settles it", (text) => {
     let message;
     try {
@@ -114,7 +115,7 @@ describe("choosing among columns", () => {
     } catch (error) {
       message = error.message;
     }
-    const [, mapping] = message.match(/^log:1: .*--map '?([^']+)'?$/);
+    const [, mapping] = message.match(/^log(?::1)?: .*--map '?([^']+)'?$/);
     expect(readingsOf(parse(text, { map: [mapping] })).map(([, speed]) => speed)).toEqual([36, 72]);
   });
 

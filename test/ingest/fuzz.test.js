@@ -1,13 +1,23 @@
 // Damaged input gives a result or a clear error, and the same one however its bytes are split.
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { BUILT_IN_MODEL, InputError, parseModel, prepare, startTrip, step } from "../../src/index.js";
+import {
+  BUILT_IN_MODEL,
+  InputError,
+  learn,
+  parseModel,
+  prepare,
+  reportOn,
+  startTrip,
+  step,
+  updateModel,
+} from "../../src/index.js";
 import { readNumericTable } from "../../src/ingest/formats/numeric-table.js";
 import { parseReply } from "../../src/ingest/links/elm327/replies.js";
 import { DBC, LOGS, parse } from "./parsing.js";
 
 const numRuns = Number(process.env.FUZZ_RUNS ?? 250);
-const PIECES = [...'\n\r\t",;:#{}[(-.', "", "1e999", "99999999999999999999", "null"];
+const PIECES = [...'\n\r\t",;:#{}[(-.', "", "1e999", "99999999999999999999", "e15", "null"];
 const piece = fc.oneof(fc.constantFrom(...PIECES), fc.string({ unit: "binary", maxLength: 3 }));
 const edits = fc.array(fc.tuple(fc.nat(), fc.nat(8), piece), { minLength: 1, maxLength: 4 });
 
@@ -32,6 +42,16 @@ function expectFiniteModes(samples, model) {
   for (const sample of samples) expect(step(state, sample, setup).memberships.every(Number.isFinite)).toBe(true);
 }
 
+/** Judging, reports and learning each give finite figures, or a clear refusal. */
+async function expectAllToEnd(samples) {
+  expectFiniteModes(samples);
+  const log = { id: "log", batches: [samples] };
+  for (const { km, seconds, litres } of await reportOn(log, prepare()))
+    expect(km + seconds + litres).toBeLessThan(Infinity);
+  for (const learning of [() => learn([log]), () => updateModel(BUILT_IN_MODEL, [log])])
+    await learning().catch((error) => expect(error).toBeInstanceOf(InputError));
+}
+
 /** Edits of a log and of its DBC file that longer runs found. */
 const ONCE_FAILED = [
   [
@@ -52,9 +72,28 @@ test.each(Object.entries(LOGS))("a %s log", (_, text) => {
     const whole = await outcomeOf(() => parse(log, { dbc }));
     expect(await outcomeOf(() => parse(log, { dbc, cuts: [...Buffer.from(log).keys()] }))).toEqual(whole);
     expect(whole.samples?.every(({ time }) => Number.isFinite(time))).not.toBe(false);
-    expectFiniteModes(whole.samples ?? []);
+    await expectAllToEnd(whole.samples ?? []);
   });
   return fc.assert(property, { numRuns, examples: ONCE_FAILED });
+});
+
+test("a drive with wild times", () => {
+  const leap = fc.oneof(
+    fc.double({ noNaN: true, noDefaultInfinity: true }),
+    fc.constantFrom(1e16, -1e16, 3600, 1e6, 1e9),
+  );
+  const change = fc.record({ row: fc.nat(59), leap, lasts: fc.boolean() });
+  const property = fc.asyncProperty(
+    fc.array(change, { maxLength: 4 }),
+    fc.constantFrom(0.1, 2),
+    (changes, interval) => {
+      const offsetAt = (at) => changes.findLast(({ row, lasts }) => row === at || (lasts && row < at))?.leap ?? 0;
+      return expectAllToEnd(
+        Array.from({ length: 60 }, (_, at) => ({ time: offsetAt(at) + interval * at, speed: 50 + (at % 7) })),
+      );
+    },
+  );
+  return fc.assert(property, { numRuns });
 });
 
 test("a table of numbers", () => {

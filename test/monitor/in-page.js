@@ -9,8 +9,8 @@ import { fanOut, watch } from "../../src/monitor/monitor.js";
 const { tracker, calmGrip, ...settings } = prepare();
 const models = new Map();
 const session = new Session(settings, {
-  load: async (path) => models.get(path),
-  save: async (model) => models.set("this page", model) && "this page",
+  change: async (path, change) => models.set(path, change(models.get(path))).get(path),
+  add: async (model) => models.set("this page", model) && "this page",
 });
 showDashboard(session);
 

@@ -1,4 +1,6 @@
+import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import mqtt from "mqtt";
@@ -92,6 +94,48 @@ describe("an ELM327 over TCP", () => {
     Object.assign(car, { ignition: true, brownedOut: true });
     await monitor.moreRows(5);
   });
+
+  test.each([80, 0])("goes on after seconds of bus errors at %i km/h and a steady voltage", async (speed) => {
+    const car = Object.assign(await new Emulator().listen(), { volts: 12.7, speedAt: () => speed });
+    const monitor = await watch(`elm327://127.0.0.1:${car.port}`);
+    await monitor.moreRows(5);
+    car.fault = "CAN ERROR";
+    await sleep(4000);
+    car.fault = undefined;
+    await monitor.moreRows(25);
+  });
+
+  test("asks a parked car that still answers only now and then, until it moves", async () => {
+    const car = Object.assign(await new Emulator().listen(), { volts: 12.4, rpm: 0, speedAt: () => 0 });
+    const monitor = await watch(`elm327://127.0.0.1:${car.port}`);
+    await monitor.moreRows(5);
+    await sleep(2000);
+    const before = car.requests;
+    await sleep(5000);
+    expect(car.requests - before).toBeLessThanOrEqual(4);
+    car.drive(() => 5);
+    await monitor.moreRows(40);
+  });
+
+  test.each([[[0x0d, 0x49]], [[0x0c, 0x0d, 0x51]]])(
+    "leaves an electric car with the PIDs %j alone as it charges, until a page opens",
+    async (pids) => {
+      const car = await new Emulator({ pids }).listen();
+      const monitor = await watch(`elm327://127.0.0.1:${car.port}`);
+      await monitor.moreRows(5);
+      car.ignition = false;
+      await expect.poll(() => monitor.stderr).toContain("open the dashboard");
+      const [requests, commands] = [car.requests, car.commands.length];
+      await expect.poll(() => car.commands.length).toBeGreaterThan(commands + 1);
+      car.volts = 14.2;
+      await expect.poll(() => car.commands.length).toBeGreaterThan(commands + 5);
+      expect(car.requests).toBe(requests);
+      car.ignition = true;
+      const page = io(monitor.url);
+      onTestFinished(() => page.close());
+      await monitor.moreRows(5);
+    },
+  );
 });
 
 test.each([
@@ -166,6 +210,17 @@ describeWithProgram("mosquitto")("MQTT", () => {
     expect(monitor.stderr).toContain("skipped 2 malformed messages");
     expect(monitor.stderr).not.toContain("secret");
   });
+});
+
+test("a broker's password is taken from the environment", async () => {
+  let heard = "";
+  const broker = createServer((socket) => socket.on("error", () => {}).on("data", (data) => (heard += data)));
+  await once(broker.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => broker.close());
+  await serve(["monitor", `mqtt://ana@127.0.0.1:${broker.address().port}/cars`], {
+    MODEWATCH_MQTT_PASSWORD: "hunter2",
+  });
+  await expect.poll(() => heard).toMatch(/ana..hunter2/s);
 });
 
 test("push takes samples from a socket.io client, across a reconnection", async () => {

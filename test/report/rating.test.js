@@ -1,10 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { prepare } from "../../src/classify/setup.js";
+import { LIMIT_PRESETS } from "../../src/drive/limits.js";
 import { learn } from "../../src/learn/learn.js";
 import { rankDrivers, trendsOf } from "../../src/report/ranking.js";
 import { reportOn } from "../../src/report/report.js";
 import { SCORE_NAMES } from "../../src/trip/summary.js";
-import { ramp, sampled, simulated, tripOf } from "../support/drives.js";
+import { assess, ramp, sampled, simulated, tripOf } from "../support/drives.js";
 
 const setup = prepare();
 const reportsOf = (samples, options) => reportOn(tripOf(samples), setup, options);
@@ -115,17 +116,61 @@ test("a long wait is idling, unless the engine is off", async () => {
   const [running, off] = [await reportOf(waiting(800)), await reportOf(waiting(0))];
   expect(running.idleSeconds).toBeGreaterThan(230);
   expect(off.idleSeconds).toBeLessThan(5);
+  const unknown = await reportOf(sampled(700, 1, (time) => ({ speed: speedAt(time) })));
+  expect(unknown).toMatchObject({ idleSeconds: 0, scores: { ecology: expect.closeTo(off.scores.ecology, -1) } });
   expect(running.scores.ecology).toBeLessThan(off.scores.ecology - 20);
 });
 
-test("a car without steering does not rank above the same drive with it", async () => {
-  const samples = drive({ route: "country", style: "aggressive" });
-  const seeing = { ...(await reportOf(samples)), driver: "seeing" };
-  const blind = { ...(await reportOf(samples.map(({ time, speed }) => ({ time, speed })))), driver: "blind" };
-  expect([seeing.watched.bends, blind.watched.bends]).toEqual([1, 0]);
-  const { countsBends, standings } = rankDrivers([seeing, blind]);
-  expect(countsBends).toBe(false);
-  expect(Math.abs(standings[0].scores.safety - standings[1].scores.safety)).toBeLessThanOrEqual(2);
+test("a car that cannot watch bends is marked, and erases nobody's bends from a ranking", async () => {
+  const [wild, calm] = [drive({ route: "country", style: "aggressive", episodes: 9 }), drive({ route: "country" })];
+  const standings = rankDrivers([
+    { ...(await reportOf(wild)), driver: "wild" },
+    { ...(await reportOf(calm.map(({ time, speed }) => ({ time, speed })))), driver: "blind" },
+    { ...(await reportOf(calm.filter((_, row) => row % 20 === 0))), driver: "slow" },
+  ]);
+  const of = (name) => standings.find(({ driver }) => driver === name);
+  expect([of("wild"), of("blind"), of("slow")].map(({ unwatched }) => unwatched)).toEqual([
+    [],
+    ["bends"],
+    ["brief events"],
+  ]);
+  expect(of("wild").scores.safety).toBe((await reportOf(wild)).scores.safety);
+});
+
+test("sustained speed costs points from about 130 km/h, and the top speed is given", async () => {
+  const reports = await Promise.all([125, 150, 200].map((speed) => reportOf(cruise(600, { speed }))));
+  expect(reports.map(({ topSpeed }) => topSpeed)).toEqual([125, 150, 200]);
+  const [legal, fast, wild] = reports.map(({ scores }) => scores.safety);
+  expect([legal, fast < 90, wild < 40]).toEqual([100, true, true]);
+});
+
+test.each([10, 30, 60])(
+  "a tracker that reports every %i s gives distance and speeding, and is never safe",
+  async (seconds) => {
+    const samples = sampled(1800, 1 / seconds, (time) => ({ speed: time > 600 && time < 900 ? 120 : 72 }));
+    const limits = { ...LIMIT_PRESETS.dry, topSpeed: 100 };
+    const [report] = await reportOn(tripOf(samples), prepare({ limits }));
+    expect(report).toMatchObject({
+      km: expect.closeTo(36 + (48 * (300 - seconds)) / 3600, 1),
+      alerts: { unsafe: 1 },
+      watched: { refresh: expect.closeTo(seconds, -1) },
+    });
+    expect(assess(samples).assessments.at(-1).level).toBe("no-data");
+  },
+);
+
+test("a logger that starts its clock again has started another trip", async () => {
+  expect(await reportsOf([...drive({ seconds: 300 }), ...drive({ seconds: 300, seed: 2 })])).toHaveLength(2);
+});
+
+test.each([1e4, 1e9, 1e16, -1e16, 1e300])("a timestamp of %d, in any row, costs that row alone", async (wild) => {
+  const samples = drive({ seconds: 200, rate: 2, route: "country" });
+  const { km } = await reportOf(samples);
+  for (const row of [0, 1, 200, 400]) {
+    const spoiled = samples.with(row, { ...samples[row], time: wild });
+    expect(await reportsOf(spoiled)).toMatchObject([{ km: expect.closeTo(km, 1) }]);
+    expect((await learn([tripOf(spoiled)])).modes.length).toBeGreaterThan(0);
+  }
 });
 
 test("a trend follows the dates, not the order of the files", async () => {

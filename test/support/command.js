@@ -45,7 +45,7 @@ export const jsonLines = (text) =>
     .filter(Boolean)
     .map((line) => JSON.parse(line));
 
-export const start = (args) => startProcess(process.execPath, [COMMAND, ...args]);
+export const start = (args, more) => startProcess(process.execPath, [COMMAND, ...args], { env: { ...env, ...more } });
 
 /** Starts a program that keeps running. It is ended with the test. */
 export function startProcess(program, args, options) {
@@ -62,8 +62,8 @@ export function startProcess(program, args, options) {
 }
 
 /** Starts a command that serves pages, and waits for its URL. */
-export async function serve(args) {
-  const running = start([...args, "--port", "0", "--no-open"]);
+export async function serve(args, more) {
+  const running = start([...args, "--port", "0", "--no-open"], more);
   await expect.poll(() => running.stderr).toMatch(/https?:\/\/\S+\n/);
   running.url = running.stderr.match(/https?:\/\/[^\s#]+/)[0];
   return running;

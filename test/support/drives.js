@@ -2,9 +2,10 @@
 import { prepare } from "../../src/classify/setup.js";
 import { startTrip } from "../../src/classify/state.js";
 import { finish, step } from "../../src/classify/step.js";
+import { normal, seededRandom } from "../../src/cluster/random.js";
 import { lateralDemand, TYPICAL_CAR } from "../../src/drive/car.js";
 import { CHANNEL_NAMES } from "../../src/drive/channels.js";
-import { estimateMotion, startMotion } from "../../src/drive/motion.js";
+import { estimateMotion, startMotion } from "../../src/drive/estimate.js";
 import { headerLine, sampleLine } from "../../src/drive/native-log.js";
 import { simulate } from "../../src/simulate/simulate.js";
 
@@ -28,6 +29,22 @@ export const steeringFor = (lateral, speed) => lateral / lateralDemand(TYPICAL_C
 /** A drive at one speed, whose wheel asks for `lateral(time)`. */
 export const bend = (seconds, rate, speed, lateral) =>
   sampled(seconds, rate, (time) => ({ speed, steering: steeringFor(lateral(time), speed) }));
+
+/** Seeded noise of a given spread. */
+export function noiseOf(seed) {
+  const random = seededRandom(seed);
+  return (spread) => spread * normal(random);
+}
+
+/** Adds the positions of a drive due north, as a receiver with a metre of error gives them. */
+export function withPositions(samples, noise = noiseOf(1)) {
+  let metres = 0;
+  return samples.map((sample, row) => {
+    const before = samples[row - 1] ?? sample;
+    metres += (((sample.speed + before.speed) / 2) * (sample.time - before.time)) / 3.6;
+    return { ...sample, latitude: 48 + (metres + noise(0.7)) / 111_195, longitude: 11 };
+  });
+}
 
 export const simulated = (options) => [...simulate(options).samples];
 export const tripOf = (samples) => ({ id: "test", batches: [samples] });

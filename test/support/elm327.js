@@ -11,6 +11,11 @@ const bytesOf = (value, length) =>
 export class Emulator {
   ignition = true;
   frozen = false;
+  rpm = 2000;
+  /** In place of what follows from the ignition. */
+  volts = undefined;
+  /** What every request is answered with, for the time being. */
+  fault = undefined;
   /** After a low-voltage reset the chip will not search CAN, until it is told to forget that. */
   brownedOut = false;
   /** Gives km/h for the seconds since `drive` was last called. */
@@ -24,6 +29,10 @@ export class Emulator {
    */
   constructor({ bus = "can11", pids = [0x0c, 0x0d, 0x10, 0x11, 0x49, 0x5e], ...quirks } = {}) {
     Object.assign(this, { bus, pids, quirks, begun: performance.now() });
+  }
+
+  get requests() {
+    return this.commands.filter((command) => command.startsWith("01")).length;
   }
 
   drive(speedAt) {
@@ -70,10 +79,11 @@ export class Emulator {
     if (command === "ATH1") return this.quirks.noHeaders ? ["?"] : Object.assign(settings, { headers: true }) && ["OK"];
     if (command === "ATFE") return Object.assign(this, { brownedOut: false }) && ["OK"];
     if (["ATL0", "ATSP0", "ATPC"].includes(command)) return ["OK"];
-    if (command === "ATRV") return [this.ignition ? "14.2V" : "12.4V"];
+    if (command === "ATRV") return [`${this.volts ?? (this.ignition ? 14.2 : 12.4)}V`];
     if (command === "ATDPN") return [{ can11: "A6", can29: "A7", kline: "A3" }[this.bus]];
     if (!/^01([\dA-F]{2})+\d?$/.test(command) || (this.quirks.noCounts && command.length % 2)) return ["?"];
 
+    if (this.fault) return [this.fault];
     const searching = settings.searched ? [] : ["SEARCHING..."];
     if (!this.ignition || this.brownedOut) return [...searching, settings.searched ? "NO DATA" : "UNABLE TO CONNECT"];
     settings.searched = true;
@@ -119,10 +129,11 @@ export class Emulator {
     const speed = Math.round(this.speedAt((performance.now() - this.begun) / 1000)) + error;
     const values = new Map([
       [0x0d, [speed]],
-      [0x0c, bytesOf(8000, 2)],
+      [0x0c, bytesOf(4 * this.rpm, 2)],
       [0x10, bytesOf(1234, 2)],
       [0x11, [204]],
       [0x49, [102]],
+      [0x51, [8]],
       [0x5e, bytesOf(110, 2)],
     ]);
     return pids.includes(pid) && values.get(pid);

@@ -1,10 +1,11 @@
 import type { Command } from "commander";
 import type { Feature } from "../../model/features.js";
+import { replaceFile } from "../../node/files/replace-file.js";
 import { formatTable } from "../../ui/text-table.js";
 import { featuresOption, showProgress } from "../learning-flags.js";
 import { print, remark } from "../output.js";
 import { LOGS_HELP, openUsableLogs, type ReadingFlags, withReadingFlags } from "../reading-flags.js";
-import { saveText } from "../saving.js";
+import { refuseToReplace } from "../saving.js";
 import { parseSeed } from "../values.js";
 
 interface Flags extends ReadingFlags {
@@ -25,6 +26,7 @@ export function addCompare(program: Command): void {
     .addHelpText("after", "\nExample:\n  modewatch compare my-drives/ --features speed,throttle -o methods.html")
     .action(async (paths: string[], flags: Flags) => {
       const { output, features, seed, json } = flags;
+      if (output !== undefined) await refuseToReplace(output, [...paths, flags.dbc]);
       const { compareMethods } = await import("../../learn/compare.js");
       const { COMPARISON_HEADER, comparisonPage, comparisonRow, recommendation } = await import(
         "../../report/comparison-page.js"
@@ -44,7 +46,7 @@ export function addCompare(program: Command): void {
         );
       }
       if (output === undefined) return;
-      await saveText(output, comparisonPage(comparison), paths);
+      await replaceFile(output, comparisonPage(comparison));
       remark(`Wrote ${output}`);
     });
 }

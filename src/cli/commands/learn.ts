@@ -3,6 +3,7 @@ import { InputError } from "../../drive/input-error.js";
 import type { SpeedUnit } from "../../drive/units.js";
 import type { Feature } from "../../model/features.js";
 import type { Fuel } from "../../model/fuel.js";
+import type { Model } from "../../model/model.js";
 import { MOST_MODES } from "../../model/model.js";
 import { fuelOption, unitsOption } from "../judging-flags.js";
 import { featuresOption, showProgress } from "../learning-flags.js";
@@ -56,16 +57,20 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const { features, update, halfLife, units, output = update } = flags;
   if (output === undefined) throw new InputError("say where to write the model, with -o MODEL or --update MODEL");
   if (halfLife !== undefined && update === undefined) throw new InputError("--half-life goes with --update");
-  await refuseToReplace(output, paths);
+  await refuseToReplace(output, [...paths, flags.dbc]);
   const { learn } = await import("../../learn/learn.js");
   const { updateModel } = await import("../../learn/update.js");
-  const { loadModel, saveModel } = await import("../../node/files/model-file.js");
-  const before = update === undefined ? undefined : await loadModel(update);
+  const { changeModel, loadModel, saveModel } = await import("../../node/files/model-file.js");
   const logs = await openUsableLogs(paths, flags);
-  const model = before
-    ? await updateModel(before, logs, { halfLife, onProgress: showProgress })
-    : await learn(logs, { ...methodFrom(flags), features, fuel: flags.fuel, onProgress: showProgress });
-  await saveModel(output, model);
+  let model: Model;
+  if (update === undefined) {
+    model = await learn(logs, { ...methodFrom(flags), features, fuel: flags.fuel, onProgress: showProgress });
+    await saveModel(output, model);
+  } else {
+    model = await changeModel(output, async () =>
+      updateModel(await loadModel(update), logs, { halfLife, onProgress: showProgress }),
+    );
+  }
   print(modeTable(model, units));
   remark(`Wrote ${output}`);
 }

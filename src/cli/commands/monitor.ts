@@ -5,7 +5,6 @@ import { firstValueFrom, lastValueFrom, takeUntil } from "rxjs";
 import type { Alert } from "../../classify/assessment.js";
 import { InputError } from "../../drive/input-error.js";
 import type { Address } from "../../fleet/connection.js";
-import type { MonitorSettings } from "../../monitor/events.js";
 import { onAlert, onAssessment } from "../../monitor/events.js";
 import { Recorder } from "../../node/files/recorder.js";
 import { USER_FOLDER } from "../../node/files/user-folder.js";
@@ -73,7 +72,7 @@ async function monitor(address: string, flags: Flags): Promise<void> {
   const link = await openLink(address, { ...(await parseOptionsFrom(flags)), baud: flags.baud });
   const broker = flags.publish === undefined ? undefined : parseBrokerAddress(flags.publish, false);
   const settings = await settingsFrom(flags);
-  const adapter = flags.adapt ? await startAdapting(settings) : undefined;
+  const adapter = flags.adapt ? (await import("../adapting.js")).startAdapting(settings) : undefined;
   if (flags.record) Recorder.check(flags.record);
   const { fanOut, watch } = await import("../../monitor/monitor.js");
   const { session, server } = await prepareDashboard(settings);
@@ -91,7 +90,7 @@ async function monitor(address: string, flags: Flags): Promise<void> {
   void announce("Dashboard", url, flags);
 
   // Ctrl-C ends the drive as the end of its input would.
-  const samples = link.samples(server.pushed).pipe(takeUntil(stopSignals()));
+  const samples = link.samples(server).pipe(takeUntil(stopSignals()));
   const events = watch({ id: link.id, facts, samples, phoneYaw: session.phoneYaw }, session.settings, remark).pipe(
     fanOut(
       session.show,
@@ -110,7 +109,7 @@ async function monitor(address: string, flags: Flags): Promise<void> {
       remark(isSaved ? `Recorded ${recorder.path}` : `${recorder.path}: the end of the drive could not be saved`);
     await uplink?.close(deadline);
   }
-  await adapter?.save();
+  await adapter?.save(recorder?.path);
 }
 
 function printAlert(alert: Alert, { json }: Flags): void {
@@ -123,19 +122,4 @@ async function startUplink(flags: Flags & Address, folder: string | false) {
   if (!folder) throw new InputError("--nats sends the drive from its recording, so it cannot go with --no-record");
   const { Uplink } = await import("../../fleet/vehicle/uplink.js");
   return Uplink.start(flags, flags.vehicle, folder, remark);
-}
-
-async function startAdapting({ model, modelPath: path }: MonitorSettings) {
-  if (path === undefined) throw new InputError("--adapt needs --model, the file to update");
-  const { Adaptation } = await import("../../learn/update.js");
-  const { loadModel, saveModel } = await import("../../node/files/model-file.js");
-  const adaptation = new Adaptation(model);
-  return {
-    add: adaptation.startLog(),
-    async save() {
-      // The user may have renamed a mode while the trip went on.
-      await saveModel(path, adaptation.finish(await loadModel(path)));
-      remark(`Updated ${path}`);
-    },
-  };
 }

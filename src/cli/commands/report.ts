@@ -4,11 +4,12 @@ import { Option } from "commander";
 import { prepare } from "../../classify/setup.js";
 import { InputError } from "../../drive/input-error.js";
 import type { Fuel } from "../../model/fuel.js";
+import { replaceFile } from "../../node/files/replace-file.js";
 import type { TripSummary } from "../../trip/summary.js";
 import { fuelOption, type JudgingFlags, settingsFrom, withJudgingFlags } from "../judging-flags.js";
 import { print, progress, remark } from "../output.js";
 import { LOGS_HELP, openLogsWith } from "../reading-flags.js";
-import { refuseToReplace, saveText } from "../saving.js";
+import { refuseToReplace } from "../saving.js";
 
 interface Flags extends JudgingFlags {
   json?: boolean;
@@ -38,7 +39,7 @@ export function addReport(program: Command): void {
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   const { output, fuel, units } = flags;
-  if (output !== undefined) await refuseToReplace(output, paths);
+  if (output !== undefined) await refuseToReplace(output, [...paths, flags.model, flags.against, flags.dbc]);
   const { reportOn } = await import("../../report/report.js");
   const { reportCsv, reportText } = await import("../../report/report-text.js");
   const setup = prepare(await settingsFrom(flags));
@@ -64,7 +65,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   else print(flags.csv ? reportCsv(reports) : reportText(reports, units));
   if (output === undefined) return;
   const { reportPage } = await import("../../report/report-page.js");
-  await saveText(output, reportPage(reports, unreadable, units));
+  await replaceFile(output, reportPage(reports, unreadable, units));
   remark(`Wrote ${output}`);
 }
 

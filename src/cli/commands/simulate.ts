@@ -1,13 +1,13 @@
 import { type Command, Option } from "commander";
 import type { Channel, Sample } from "../../drive/channels.js";
 import { headerLine, sampleLine } from "../../drive/native-log.js";
+import { replaceFile } from "../../node/files/replace-file.js";
 import { STYLES } from "../../simulate/driver.js";
 import { LOGGERS } from "../../simulate/instruments.js";
 import { ROUTE_KINDS } from "../../simulate/route.js";
 import { SIMULATION_DEFAULTS as DEFAULTS, type SimulationOptions, simulate } from "../../simulate/simulate.js";
 import { clockTime } from "../../ui/words.js";
 import { printInStep, remark } from "../output.js";
-import { saveText } from "../saving.js";
 import { numberIn, parseSeed, wholeNumberIn } from "../values.js";
 
 interface Flags extends SimulationOptions {
@@ -39,10 +39,10 @@ export function addSimulate(program: Command): void {
     .action(async ({ output, labels, ...options }: Flags) => {
       const { samples, episodes } = simulate(options);
       const text = chunksOf(samples, LOGGERS[options.logger]);
-      if (output !== undefined) await saveText(output, text);
+      if (output !== undefined) await replaceFile(output, text);
       else for (const chunk of text) await printInStep(chunk);
 
-      if (labels !== undefined) await saveText(labels, `${JSON.stringify(episodes, null, 2)}\n`);
+      if (labels !== undefined) await replaceFile(labels, `${JSON.stringify(episodes, null, 2)}\n`);
       else
         for (const { kind, start, end } of episodes)
           remark(`Unsafe ${kind} from ${clockTime(start, 1)} to ${clockTime(end, 1)}`);

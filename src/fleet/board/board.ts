@@ -1,5 +1,5 @@
 import type { SpeedUnit } from "../../drive/units.js";
-import type { Ranking, Standing } from "../../report/ranking.js";
+import type { Standing } from "../../report/ranking.js";
 import { rankDrivers } from "../../report/ranking.js";
 import type { TripTotals } from "../../trip/summary.js";
 import { alertId, type FleetAlert, type RatedRecording, type Sighting } from "../events.js";
@@ -16,7 +16,6 @@ export interface Overview {
   vehicles: (Omit<Sighting, "status"> & { status: VehicleStatus })[];
   alerts: (FleetAlert & { heardAt: number })[];
   standings: (Standing & { place: number })[];
-  countsBends: boolean;
   /** Without a worker, every vehicle looks silent. */
   hasWorker: boolean;
 }
@@ -32,7 +31,7 @@ export class Board {
   private readonly sightings = new Map<string, Sighting>();
   private readonly feed = new Map<string, Overview["alerts"][number]>();
   private readonly ratings = new Map<string, Map<string, TripTotals[]>>();
-  private ranking: Ranking | undefined;
+  private ranking: Standing[] | undefined;
   private workerHeardAt = Date.now();
   private rankedAt = -Infinity;
   private isRankingStale = false;
@@ -85,8 +84,7 @@ export class Board {
       matches++;
       if (group.shown.length < MOST_ROWS) group.shown.push({ ...sighting, status });
     }
-    const { standings = [], countsBends = true } = this.rank(now) ?? {};
-    const placed = standings
+    const placed = (this.rank(now) ?? [])
       .map((standing, at) => ({ ...standing, place: at + 1 }))
       .filter(({ driver }) => isSought(driver));
     return {
@@ -96,12 +94,11 @@ export class Board {
       vehicles: [...byStatus.values()].flatMap(({ shown }) => shown).slice(0, 2 * MOST_ROWS),
       alerts: [...this.feed.values()].filter(({ vehicle }) => isSought(vehicle)).reverse(),
       standings: placed.filter((_, at) => at < MOST_ROWS / 2 || at >= placed.length - MOST_ROWS / 2),
-      countsBends,
       hasWorker: now - this.workerHeardAt < SILENT_MILLISECONDS / 2,
     };
   }
 
-  rank(now: number): Ranking | undefined {
+  rank(now: number): Standing[] | undefined {
     if (this.isRankingStale && now - this.rankedAt > RANKING_MILLISECONDS) {
       this.ranking = rankDrivers([...this.ratings.values()].flatMap((trips) => [...trips.values()].flat()));
       this.rankedAt = now;

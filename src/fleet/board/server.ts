@@ -23,7 +23,7 @@ import {
   vehicleKey,
 } from "../names.js";
 import { FleetSettings } from "../settings.js";
-import { contentOf, listen, type Store, withRetries } from "../store.js";
+import { consumerFrom, consumeWhileAlive, contentOf, listen, type Store, withRetries } from "../store.js";
 import { parseCheckpoint } from "../worker/checkpoint.js";
 import { Board } from "./board.js";
 
@@ -62,18 +62,12 @@ async function feed(board: Board, store: Store): Promise<void> {
     if (Array.isArray(sightings)) for (const sighting of sightings) board.see(sighting);
   });
 
-  const follow = async (kind: EventKind, from: number, callback: (message: JsMsg) => void) => {
-    const consumer = await withRetries(() =>
-      js.consumers.get(EVENTS_STREAM, { filter_subjects: eventSubject(kind, "*"), opt_start_seq: from }),
-    );
-    await consumer.consume({ callback, idle_heartbeat: 1000, expires: 5000 });
-  };
   const { last_seq: last } = (await (await js.streams.get(EVENTS_STREAM)).info(true)).state;
-  await follow("alerts", Math.max(1, last - RECENT_EVENTS), (message) => {
+  await follow(store, "alerts", Math.max(1, last - RECENT_EVENTS), (message) => {
     const alert = contentOf<FleetAlert>(message);
     if (alert?.vehicle) board.hear(alert, message.time.getTime());
   });
-  await follow("ratings", 1, (message) => {
+  await follow(store, "ratings", 1, (message) => {
     const rating = contentOf<RatedRecording>(message);
     if (rating?.legs) board.rate(vehicleIn(message.subject), rating);
   });
@@ -81,4 +75,24 @@ async function feed(board: Board, store: Store): Promise<void> {
     const state = parseCheckpoint(entry);
     if (state) board.see(state.sighting);
   }
+}
+
+/** Settles once the events are being read, which goes on for as long as the connection is open. */
+async function follow(store: Store, kind: EventKind, from: number, hear: (message: JsMsg) => void): Promise<void> {
+  let next = from;
+  const open = async () => consumeWhileAlive(await consumerFrom(store, EVENTS_STREAM, eventSubject(kind, "*"), next));
+  const readOn = async (messages: AsyncIterable<JsMsg>) => {
+    for await (const message of messages) {
+      hear(message);
+      next = message.seq + 1;
+    }
+  };
+  const readForEver = async (first: AsyncIterable<JsMsg>) => {
+    await readOn(first).catch(() => {});
+    while (!store.connection.isClosed())
+      await open()
+        .then(readOn)
+        .catch(() => {});
+  };
+  void readForEver(await open());
 }

@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { SPEED_UNITS } from "../../drive/units.js";
-import { distanceIn, litresPer100Km, rankingNote } from "../../report/wording.js";
+import { distanceIn, litresPer100Km, RANKING_NOTE } from "../../report/wording.js";
 import { SCORE_NAMES } from "../../trip/summary.js";
 import { capitalise } from "../../ui/words.js";
 import type { Overview, VehicleStatus } from "../board/board.js";
@@ -40,7 +40,9 @@ function List({ title, header, rows, note }: ListProps) {
             {rows.map(({ key, vehicle, cells }) => (
               <tr key={key}>
                 <td>
-                  <a href={`trip?vehicle=${encodeURIComponent(vehicle)}`}>{vehicle}</a>
+                  <a href={`trip?vehicle=${encodeURIComponent(vehicle)}`} title={vehicle}>
+                    {vehicle}
+                  </a>
                 </td>
                 {header.map((name, column) => (
                   <td key={name} class="text">
@@ -87,8 +89,8 @@ export function Lists({ overview }: { overview: Overview }) {
       />
       <List
         title="Ranking, the best and the worst"
-        header={["Place", "Overall", ...SCORE_NAMES.map(capitalise), "Distance", "Litres", "L/100 km"]}
-        rows={standings.map(({ driver: vehicle, place, km, litres, scores, overall }) => ({
+        header={["Place", "Overall", ...SCORE_NAMES.map(capitalise), "Distance", "Litres", "L/100 km", "Not watched"]}
+        rows={standings.map(({ driver: vehicle, place, km, litres, scores, overall, unwatched }) => ({
           key: vehicle,
           vehicle,
           cells: [
@@ -98,9 +100,10 @@ export function Lists({ overview }: { overview: Overview }) {
             distanceIn(km, units),
             litres.toFixed(1),
             litresPer100Km({ litres, km }),
+            unwatched.join(", "),
           ],
         }))}
-        note={standings.length > 0 ? rankingNote(overview) : "It takes finished trips of two vehicles."}
+        note={standings.length > 0 ? RANKING_NOTE : "It takes finished trips of two vehicles."}
       />
     </div>
   );

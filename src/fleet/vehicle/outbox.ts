@@ -7,7 +7,7 @@ import pLimit from "p-limit";
 import type { ChannelDefinition } from "../../drive/channels.js";
 import { CHANNELS } from "../../drive/channels.js";
 import type { Remark } from "../../drive/log.js";
-import { replaceFile } from "../../node/files/replace-file.js";
+import { PRIVATE, replaceFile } from "../../node/files/replace-file.js";
 import type { Row } from "../batch.js";
 
 interface Bookmark {
@@ -91,7 +91,7 @@ export class UnsentRecording {
 
   save(): Promise<void> {
     this.savedAt = performance.now();
-    return this.inTurn(() => replaceFile(this.path + SUFFIX, JSON.stringify(this.bookmark)));
+    return this.inTurn(() => replaceFile(this.path + SUFFIX, JSON.stringify(this.bookmark), PRIVATE));
   }
 
   markWhole(): Promise<void> {

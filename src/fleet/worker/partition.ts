@@ -15,7 +15,7 @@ import {
   vehicleKey,
 } from "../names.js";
 import type { FleetSettings } from "../settings.js";
-import { publishEvent, type Store } from "../store.js";
+import { consumeWhileAlive, publishEvent, type Store } from "../store.js";
 import { advance } from "./advance.js";
 import type { Checkpoint } from "./checkpoint.js";
 import { parseCheckpoint } from "./checkpoint.js";
@@ -78,7 +78,7 @@ export class Partition {
       opt_start_seq: this.position + 1,
       inactive_threshold: 30_000,
     });
-    const messages = await consumer.consume({ max_messages: MOST_WAITING, idle_heartbeat: 1000, expires: 5000 });
+    const messages = await consumeWhileAlive(consumer, MOST_WAITING);
     this.messages = messages;
     if (this.isStopping) messages.stop();
     // Partitions that start together must not all checkpoint together.

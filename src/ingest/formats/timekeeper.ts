@@ -2,6 +2,7 @@ import type { LogFacts } from "../../drive/log.js";
 import { FormatError } from "../format-error.js";
 import { factorOf } from "../lexicon/units.js";
 import { mapFlag, quote } from "../quote.js";
+import { withUnit } from "./cell-unit.js";
 import { possibleDays } from "./dates.js";
 import type { Context } from "./format.js";
 import { parseCell } from "./number.js";
@@ -21,7 +22,10 @@ const UNITS = ["s", "ms", "us", "ns"];
 const LONGEST_STAMP = 80;
 
 export function looksLikeTime(cell: string): boolean {
-  return cell.length <= LONGEST_STAMP && (Number.isFinite(parseCell(cell)) || CLOCK.test(cell) || MINUTES.test(cell));
+  return (
+    cell.length <= LONGEST_STAMP &&
+    (Number.isFinite(parseCell(cell) ?? withUnit(cell, "time")) || CLOCK.test(cell) || MINUTES.test(cell))
+  );
 }
 
 /** How many rows are needed to tell the unit of a time that states none. */
@@ -33,7 +37,7 @@ export function isUnitPlain(cell: string, unit: string | undefined): boolean {
   return unit !== undefined || value === undefined || epochUnit(value) !== undefined;
 }
 
-const epochUnit = (value: number) =>
+export const epochUnit = (value: number) =>
   UNITS.find(
     (unit) =>
       value * (factorOf("time", unit) as number) >= EPOCH[0] && value * (factorOf("time", unit) as number) < EPOCH[1],
@@ -48,6 +52,9 @@ export class Timekeeper {
   private daysPassed = 0;
   private wrapped = 0;
   private last = 0;
+  private lastLocal: number | undefined;
+  private lastStep = 0;
+  private summerHours = 0;
   private readonly facts: LogFacts;
 
   /** `cells` are the first few, from which a unit that is not stated is told. */
@@ -62,7 +69,7 @@ export class Timekeeper {
   /** NaN for a cell that is no time. */
   seconds(cell: string): number {
     if (cell.length > LONGEST_STAMP) return Number.NaN;
-    if (!cell.includes(":")) return (parseCell(cell) ?? Number.NaN) * this.factor;
+    if (!cell.includes(":")) return this.byNumber(cell);
     const clock = CLOCK.exec(cell);
     if (clock) return this.byClock(cell, clock);
     const minutes = MINUTES.exec(cell);
@@ -77,13 +84,29 @@ export class Timekeeper {
     return seconds + this.wrapped;
   }
 
+  private byNumber(cell: string): number {
+    const number = parseCell(cell);
+    return number === undefined ? (withUnit(cell, "time") ?? Number.NaN) : number * this.factor;
+  }
+
+  /** A local clock that leaps by an hour between two rows has changed to or from summer time. */
+  private withoutSummerTime(seconds: number): number {
+    const step = seconds - (this.lastLocal ?? seconds);
+    const hours = Math.sign(step);
+    if (Math.abs(step - hours * HOUR - this.lastStep) <= Math.max(2, this.lastStep)) this.summerHours += hours;
+    else if (step > 0) this.lastStep = Math.min(step, 60);
+    this.lastLocal = seconds;
+    return seconds - HOUR * this.summerHours;
+  }
+
   private byClock(cell: string, match: RegExpExecArray): number {
     const [whole, hours, minutes, seconds, fraction = "0", half, zone] = match;
     const hour = half ? (Number(hours) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hours);
     const ofDay = HOUR * hour + 60 * Number(minutes) + Number(`${seconds}.${fraction}`);
     const date = `${cell.slice(0, match.index)} ${cell.slice(match.index + whole.length)}`;
     if (date !== this.date) this.turnDate(date, ofDay, zone);
-    return this.days.length > 0 ? DAY * this.daysPassed + ofDay - offsetOf(zone) : this.unwrap(ofDay, DAY);
+    const time = this.days.length > 0 ? DAY * this.daysPassed + ofDay - offsetOf(zone) : this.unwrap(ofDay, DAY);
+    return zone ? time : this.withoutSummerTime(time);
   }
 
   private turnDate(date: string, ofDay: number, zone: string | undefined): void {

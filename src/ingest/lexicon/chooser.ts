@@ -1,6 +1,5 @@
 import type { Channel, Sample, Unit } from "../../drive/channels.js";
 import { blankSample, CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
-import type { Remark } from "../../drive/log.js";
 import { FormatError } from "../format-error.js";
 import { mapFlag, quote, quoteSome } from "../quote.js";
 import { type Mapping, names } from "./mapping.js";
@@ -17,23 +16,32 @@ export class Candidate {
   samples = 0;
   min = Infinity;
   max = -Infinity;
+  latest = Number.NaN;
+  /** Of a speed whose unit is not stated. Until that is settled, its readings are as logged. */
+  needsUnit: boolean;
+  /** Of a steering angle whose unit is not stated. It is left out until its size shows degrees. */
+  mayBeRadians: boolean;
 
   constructor(
     readonly source: Source,
     readonly recognition: Recognition,
-    readonly factor: number,
+    public factor: number,
     readonly mapped: boolean,
   ) {
     this.slot = CHANNEL_NAMES.indexOf(recognition.channel);
+    this.needsUnit = recognition.channel === "speed" && recognition.unit === undefined;
+    this.mayBeRadians = recognition.channel === "steering" && recognition.unit === undefined;
     this.isPosition = CHANNELS[recognition.channel].isPosition === true;
   }
 }
 
-/** A channel in one of these is in it everywhere, or nearly. Any other is left out unless its unit is stated. */
+/** A channel in one of these may go without its unit: it is plain, or the readings show it. Any other is left out. */
 const UNSPOKEN_UNITS = new Set<Unit>(["km/h", "%", "°", "rpm"]);
 /** A parked car's GPS wanders, so a speed shows life only from this many km/h. */
 const MOVING = 10;
-const SPEED_SLOT = CHANNEL_NAMES.indexOf("speed");
+export const SPEED_SLOT = CHANNEL_NAMES.indexOf("speed");
+/** No steering wheel turns further. */
+const MOST_RADIANS = 4 * Math.PI;
 const MOST_SOURCES = 20_000;
 
 /**
@@ -48,12 +56,8 @@ export class Chooser {
   /** By slot. */
   readonly chosen: (Candidate | undefined)[] = CHANNEL_NAMES.map(() => undefined);
   private sample = blankSample();
-  private saidKmh = false;
 
-  constructor(
-    readonly mappings: readonly Mapping[],
-    private readonly remark: Remark,
-  ) {}
+  constructor(readonly mappings: readonly Mapping[]) {}
 
   /** Undefined for a source that serves no channel. `id` tells apart two that are described alike. */
   consider(
@@ -73,13 +77,16 @@ export class Chooser {
   offer(candidate: Candidate, logged: number): boolean {
     if (Number.isNaN(logged)) return false;
     const value = logged * candidate.factor;
-    if (candidate.isPosition && !this.isInDegrees(candidate, value)) return false;
+    if (candidate.isPosition && !this.isInRange(candidate, value)) return false;
+    if (candidate.mayBeRadians && Math.abs(value) > MOST_RADIANS) candidate.mayBeRadians = false;
     candidate.samples++;
+    candidate.latest = value;
     if (value < candidate.min) candidate.min = value;
     if (value > candidate.max) candidate.max = value;
     if (!candidate.alive)
       candidate.alive = candidate.slot === SPEED_SLOT ? value >= MOVING && value < 250 : value !== 0;
     if (this.chosen[candidate.slot] !== candidate && !this.takesOver(candidate)) return false;
+    if (candidate.mayBeRadians) return false;
     this.sample[candidate.recognition.channel] = value;
     return !candidate.isPosition;
   }
@@ -140,7 +147,12 @@ export class Chooser {
 
   /** What was left out of channels that nothing else serves. */
   remarksOnDoubts(): string[] {
-    const unserved = CHANNEL_NAMES.filter((channel, slot) => channel !== "time" && !this.chosen[slot]);
+    for (const { source, mayBeRadians } of this.chosen.filter((own) => own !== undefined))
+      if (mayBeRadians)
+        this.doubts.unshift({ source, channel: "steering", why: "it has no unit, and may be in radians" });
+    const unserved = CHANNEL_NAMES.filter(
+      (channel, slot) => channel !== "time" && channel !== "odometer" && (this.chosen[slot]?.mayBeRadians ?? true),
+    );
     return unserved.flatMap((channel) => {
       const doubt = this.doubts.find((own) => own.channel === channel);
       if (!doubt) return [];
@@ -187,7 +199,7 @@ export class Chooser {
   }
 
   /** Some loggers write positions in minutes, or as whole numbers, and do not say so. */
-  private isInDegrees(candidate: Candidate, value: number): boolean {
+  private isInRange(candidate: Candidate, value: number): boolean {
     const [low, high] = CHANNELS[candidate.recognition.channel].range;
     if (value >= low && value <= high) return true;
     this.distrust(candidate, `${value}`);
@@ -199,14 +211,9 @@ export class Chooser {
     const isBetter =
       !holder ||
       (candidate.alive === holder.alive ? candidate.recognition.rank < holder.recognition.rank : candidate.alive);
-    if (!isBetter) return false;
+    // The unit of one speed at a time can be looked for.
+    if (!isBetter || (candidate.needsUnit && holder?.needsUnit && holder.max > 0)) return false;
     this.chosen[candidate.slot] = candidate;
-    if (candidate.slot === SPEED_SLOT && candidate.recognition.unit === undefined && !this.saidKmh) {
-      this.saidKmh = true;
-      this.remark(
-        `${quote(candidate.source.name)} has no unit, so it is taken as km/h. If that is wrong, add ${mapFlag("speed", candidate.source.name, "mph")}`,
-      );
-    }
     return true;
   }
 

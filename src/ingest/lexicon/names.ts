@@ -113,6 +113,11 @@ export const MEANINGS: readonly Meaning[] = [
   ),
   meaning("latitude", "the latitude", "(location|position)?(latitude?|lat)|breitengrad|latitudine|широта"),
   meaning("longitude", "the longitude", "(location|position)?(longitude?|lon|long|lng)|l.ngengrad|longitudine|долгота"),
+  meaning(
+    "odometer",
+    "the distance driven",
+    "(total|trip|vehicle)?(odometer|odo|mileage|distance)(travell?ed|driven|total)?|kilometerstand",
+  ),
 ];
 
 /** Words that say nothing of what is measured. */

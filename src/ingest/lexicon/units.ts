@@ -43,6 +43,11 @@ const UNITS: Record<Unit, Spellings[]> = {
     ["deg/s °/s dps deg/sec °/sec degs degps degrees/s degrees/second grad/s grad/sec grad/sek deg/sek", 1],
     ["rad/s rps rads radps rad/sec", RADIAN],
   ],
+  km: [
+    ["km kilometres kilometers км", 1],
+    ["m metres meters", 0.001],
+    ["mi miles", SPEED_UNITS.mph],
+  ],
   rpm: [["rpm /min 1/min min-1 u/min upm umin tr/min obr/min giri/min об/мин", 1]],
   "L/h": [
     ["l/h lph l/hr л/ч", 1],
@@ -58,7 +63,7 @@ const UNITS: Record<Unit, Spellings[]> = {
 };
 
 /** Units of things that are never a channel, which tell a namesake from the real one. */
-const FOREIGN = new Set("v mv a ma nm n bar kpa psi hz m km mm l mpg l/100km km/l kpl mg/str °c °f kw hp".split(" "));
+const FOREIGN = new Set("v mv a ma nm n bar kpa psi hz mm l mpg l/100km km/l kpl mg/str °c °f kw hp".split(" "));
 
 /** A degree sign from a file in another encoding arrives as a replacement character, or behind a stray "Â". */
 function simplify(text: string): string {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { Server, Socket } from "socket.io";
 import type { ClientEvents, ServerEvents } from "../../dashboard/protocol.js";
 import { HEARTBEAT_MILLISECONDS } from "../../dashboard/protocol.js";
@@ -42,11 +43,21 @@ export class Broadcast {
     this.sendSnapshot(page);
   }
 
+  /** Waits until the pages have been sent what they are owed, but not for one that has stopped reading. */
+  async flush(): Promise<void> {
+    const deadline = performance.now() + HEARTBEAT_MILLISECONDS;
+    const isOwed = () => [...this.pages.keys()].some(({ conn }) => !conn.transport.writable);
+    while (isOwed() && performance.now() < deadline) await sleep(FRAME_MILLISECONDS / 10);
+  }
+
   private take(event: MonitorEvent): void {
     if (this.pages.size === 0 || event.type === "failed") return;
     if (event.type === "opened" || event.type === "settings") {
       for (const link of this.pages.values()) link.isBehind = true;
-    } else if (event.type !== "moment" || this.waiting.length < MOST_MOMENTS) this.waiting.push(event);
+    } else {
+      if (event.type === "moment" && this.waiting.length >= MOST_MOMENTS) this.waiting.pop();
+      this.waiting.push(event);
+    }
     if (event.type !== "moment") this.send();
   }
 

@@ -28,8 +28,8 @@ const PHONE_MILLISECONDS = 1000;
 export class DashboardServer {
   /** What clients send for `monitor push`. */
   readonly pushed = new Subject<unknown>();
-  /** Settles when the first page has connected. */
-  readonly watched: Promise<unknown>;
+  /** Each time that a page connects. */
+  readonly visits = new Subject<void>();
   private readonly io = new Server<ClientEvents, ServerEvents>({
     serveClient: false,
     maxHttpBufferSize: 1024 * LARGEST_MESSAGE_KB,
@@ -46,7 +46,6 @@ export class DashboardServer {
     private readonly remark: Remark,
   ) {
     this.broadcast = new Broadcast(this.io, session);
-    this.watched = new Promise((resolve) => this.io.once("connection", resolve));
     this.io.on("connection", (page) => this.accept(page));
   }
 
@@ -65,6 +64,7 @@ export class DashboardServer {
   async close(): Promise<void> {
     this.session.close();
     this.uploads.close();
+    await this.broadcast.flush();
     const closed = this.io.close();
     this.web?.server.closeAllConnections();
     await closed;
@@ -102,6 +102,7 @@ export class DashboardServer {
       if (typeof done === "function") done(result);
     });
     this.broadcast.add(page);
+    this.visits.next();
   }
 
   private remarkOnLostMessage(): void {

@@ -11,6 +11,8 @@ export const nameOf = (path: string) => (path === STANDARD_INPUT ? "standard inp
 
 /** The bytes of a file or of standard input, unpacked if they are gzip. `name` is what messages call it. */
 export function bytesAt(path: string, name = nameOf(path)): AsyncIterable<Uint8Array> {
+  if (path === STANDARD_INPUT && process.stdin.readableDidRead)
+    throw new InputError(`${name}: it can be read only once`);
   return unpacked(name, path === STANDARD_INPUT ? process.stdin : createReadStream(path));
 }
 

@@ -1,17 +1,19 @@
 import { createReadStream } from "node:fs";
-import { mkdir } from "node:fs/promises";
+import { mkdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ModelStore } from "../../dashboard/session.js";
 import { InputError } from "../../drive/input-error.js";
 import { formatModel, type Model } from "../../model/model.js";
 import { checkModel, parseModel } from "../../model/schema.js";
-import { refusalOf } from "./file-error.js";
+import { explainPath, refusalOf } from "./file-error.js";
 import { replaceFile } from "./replace-file.js";
 import { USER_FOLDER } from "./user-folder.js";
 
 /** Several times the largest model that the schema allows. */
 const LARGEST_FILE_MB = 2;
+const LOCK_POLL_MILLISECONDS = 100;
 
 export async function loadModel(path: string): Promise<Model> {
   const mostBytes = LARGEST_FILE_MB * 2 ** 20;
@@ -24,17 +26,42 @@ export async function loadModel(path: string): Promise<Model> {
 
 /** The file is replaced whole or not at all, and only by a model that will load again. */
 export async function saveModel(path: string, model: Model): Promise<void> {
-  await replaceFile(path, formatModel(checkModel(model, path)));
+  await changeModel(path, async () => model);
 }
 
-/** Models in files. One that has no file yet gets a new one in the user's folder. */
+/** Writes what `change` gives. Until then no other modewatch writes the file, so `change` can load it and lose nothing. */
+export async function changeModel(path: string, change: () => Promise<Model>): Promise<Model> {
+  const release = await lockIfFile(path);
+  try {
+    const model = await change();
+    await replaceFile(path, formatModel(checkModel(model, path)));
+    return model;
+  } finally {
+    await release?.().catch(() => {});
+  }
+}
+
+async function lockIfFile(path: string) {
+  if (!(await stat(path).catch(() => undefined))?.isFile()) return undefined;
+  const { lock } = (await import("proper-lockfile")).default;
+  for (;;) {
+    try {
+      return await lock(path, { onCompromised: () => {} });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ELOCKED") throw explainPath(path, error);
+      // The lock of a process that has died runs out by itself.
+      await sleep(LOCK_POLL_MILLISECONDS);
+    }
+  }
+}
+
 export const MODEL_FILES: ModelStore = {
-  load: loadModel,
-  async save(model, path) {
+  change: (path, change) => changeModel(path, async () => change(await loadModel(path))),
+  async add(model) {
     const folder = join(USER_FOLDER, "models");
-    if (path === undefined) await mkdir(folder, { recursive: true, mode: 0o700 });
-    const target = path ?? join(folder, `${new Date().toISOString().replace(/[:.]/g, "-")}.json`);
-    await saveModel(target, model);
-    return target;
+    await mkdir(folder, { recursive: true, mode: 0o700 });
+    const path = join(folder, `${new Date().toISOString().replace(/[:.]/g, "-")}.json`);
+    await saveModel(path, model);
+    return path;
   },
 };

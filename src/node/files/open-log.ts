@@ -1,7 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../../drive/input-error.js";
-import { CanLogError } from "../../ingest/format-error.js";
+import { NeedsFlagError } from "../../ingest/format-error.js";
 import type { Dbc } from "../../ingest/formats/can/dbc.js";
 import type { ParseOptions } from "../../ingest/log-parser.js";
 import type { ParsedLog } from "../../ingest/read-log.js";
@@ -14,7 +14,7 @@ const LOG_FILE = /^[^.].*\.(csv|tsv|jsonl|ndjson|json|vbo|log|asc|txt)(\.gz)?$/i
 /** Folders of logs also hold models, labels and notes with these endings. */
 const MAY_BE_OTHER = /\.(json|txt|log)$/i;
 
-/** A log file, or standard input for "-", gzipped or not. Nothing is read until its batches are pulled, which can be done once. */
+/** A log file, or standard input for "-", gzipped or not. Nothing is read until its batches are pulled, and then anew each time. */
 export function openLog(path: string, options: ParseOptions = {}): ParsedLog {
   return readLog(nameOf(path), () => bytesAt(path), options);
 }
@@ -53,6 +53,6 @@ export async function isLog(path: string): Promise<boolean> {
     for await (const batch of openLog(path).batches) if (batch.length > 0) return true;
     return false;
   } catch (error) {
-    return (error as Error).cause instanceof CanLogError;
+    return (error as Error).cause instanceof NeedsFlagError;
   }
 }

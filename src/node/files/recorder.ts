@@ -6,6 +6,7 @@ import type { LogFacts, Remark } from "../../drive/log.js";
 import { RECORDING_HEADER, recordingLine } from "../../drive/native-log.js";
 import { stampOf } from "../../trip/identity.js";
 import { explainPath } from "./file-error.js";
+import { PRIVATE } from "./replace-file.js";
 
 const FLUSH_MILLISECONDS = 400;
 const FLUSH_LENGTH = 2 ** 16;
@@ -113,7 +114,7 @@ export class Recorder {
     for (let copy = 1; ; copy++) {
       this.path = join(this.folder, `${stampOf(started)}${copy > 1 ? `-${copy}` : ""}.csv`);
       try {
-        const file = openSync(this.path, "wx");
+        const file = openSync(this.path, "wx", PRIVATE);
         syncFolder(this.folder);
         this.onCreate?.(this.path);
         return file;
@@ -124,13 +125,14 @@ export class Recorder {
   }
 }
 
-/** Until its folder is on the disk, a power cut loses a new file whole. Windows has no such call, and needs none. */
+/** Until its folder is on the disk, a power cut loses a new file whole. Some file systems cannot do this, and record all the same. */
 function syncFolder(folder: string): void {
-  if (process.platform === "win32") return;
-  const handle = openSync(folder, "r");
+  let handle: number | undefined;
   try {
+    handle = openSync(folder, "r");
     fsyncSync(handle);
+  } catch {
   } finally {
-    closeSync(handle);
+    if (handle !== undefined) closeSync(handle);
   }
 }

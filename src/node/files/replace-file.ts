@@ -2,6 +2,9 @@ import { stat, writeFile } from "node:fs/promises";
 import writeFileAtomic from "write-file-atomic";
 import { explainPath } from "./file-error.js";
 
+/** The mode of a file that only its owner may read. */
+export const PRIVATE = 0o600;
+
 export type Content = string | Iterable<string> | AsyncIterable<string>;
 
 /** Writes a file whole or not at all, through a full disk, a kill or a power cut. */

@@ -1,8 +1,11 @@
 import { InputError } from "../../drive/input-error.js";
+import { passwordFor } from "./password.js";
 
 export interface BrokerAddress {
   /** With any user and password. */
   url: string;
+  /** For a user who has none there. */
+  password: string | undefined;
   topic: string;
   /** Without them, for messages. */
   name: string;
@@ -21,7 +24,11 @@ export function parseServer(text: string, protocols: readonly string[], form: st
 /** Reads `mqtt://[USER:PASSWORD@]HOST[:PORT]/TOPIC`. A topic's "#" is its own, and no URL's fragment. */
 export function parseBrokerAddress(text: string, mayHaveWildcards: boolean): BrokerAddress {
   const [, url = "", topic = ""] = /^(mqtts?:\/\/[^/]+)\/(.+)$/.exec(text) ?? [];
-  const { protocol, host } = parseServer(url, ["mqtt:", "mqtts:"], "a broker's address is mqtt://HOST:PORT/TOPIC");
+  const { protocol, host, username, password } = parseServer(
+    url,
+    ["mqtt:", "mqtts:"],
+    "a broker's address is mqtt://HOST:PORT/TOPIC",
+  );
   const name = `${protocol}//${host}/${topic}`;
   const levels = topic.split("/");
   const isValid = levels.every(
@@ -29,7 +36,7 @@ export function parseBrokerAddress(text: string, mayHaveWildcards: boolean): Bro
       !/[#+]/.test(level) || (mayHaveWildcards && (level === "+" || (level === "#" && at === levels.length - 1))),
   );
   if (!isValid) throw new InputError(`${name}: this topic cannot have a wildcard there`);
-  return { url, topic, name };
+  return { url, topic, name, password: username && !password ? passwordFor("MQTT") : undefined };
 }
 
 export type DongleAddress = { host: string; port: number } | { device: string };

@@ -10,9 +10,10 @@ import type { BrokerAddress } from "./address.js";
 const KEEPALIVE_SECONDS = 15;
 const CONNECTING_MILLISECONDS = 5000;
 
-export function mqttSamples({ url, topic, name }: BrokerAddress, remark: Remark): Observable<Sample> {
+export function mqttSamples({ url, password, topic, name }: BrokerAddress, remark: Remark): Observable<Sample> {
   return new Observable<Uint8Array>((subscriber) => {
     const client = mqtt.connect(url, {
+      password,
       reconnectPeriod: 0,
       keepalive: KEEPALIVE_SECONDS,
       connectTimeout: CONNECTING_MILLISECONDS,
@@ -40,8 +41,9 @@ export interface Publisher {
   close(): Promise<void>;
 }
 
-export function mqttPublisher({ url, topic, name }: BrokerAddress, remark: Remark): Publisher {
+export function mqttPublisher({ url, password, topic, name }: BrokerAddress, remark: Remark): Publisher {
   const client = mqtt.connect(url, {
+    password,
     keepalive: KEEPALIVE_SECONDS,
     connectTimeout: CONNECTING_MILLISECONDS,
     reconnectOnConnackError: true,

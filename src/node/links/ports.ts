@@ -7,7 +7,7 @@ import type { BytePort } from "../../ingest/links/link.js";
 import type { DongleAddress } from "./address.js";
 
 /** The data sheet's two rates first, then those that clones are sold with. */
-const BAUD_RATES = [38_400, 9600, 115_200, 230_400, 500_000];
+const BAUD_RATES = [38_400, 9600, 115_200, 57_600, 19_200, 230_400, 500_000];
 const CONNECTING_MILLISECONDS = 3000;
 
 /** Without a `baud`, each port that stays silent is followed by one at the next rate. */

@@ -5,14 +5,14 @@ import { InputError } from "../../drive/input-error.js";
 import type { Log } from "../../drive/log.js";
 import { samplesInMessages } from "../../ingest/links/messages.js";
 import type { ParseOptions } from "../../ingest/log-parser.js";
+import type { DashboardServer } from "../dashboard/server.js";
 import { STANDARD_INPUT } from "../files/bytes.js";
 import { openLog } from "../files/open-log.js";
 import { parseBrokerAddress, parseDongleAddress } from "./address.js";
 
 /** A live source. Only standard input ever ends. */
 export interface Link extends Pick<Log, "id" | "facts"> {
-  /** `pushed` are the messages that socket.io clients send. */
-  samples(pushed: Observable<unknown>): Observable<Sample>;
+  samples(server: Pick<DashboardServer, "pushed" | "visits">): Observable<Sample>;
 }
 
 export interface LinkOptions extends ParseOptions {
@@ -26,12 +26,13 @@ export async function openLink(address: string, options: LinkOptions): Promise<L
     const log = openLog(address, options);
     return { id: log.id, facts: log.facts, samples: () => samplesOf(log) };
   }
-  if (address === "push") return { id: address, samples: samplesInMessages(address, remark) };
+  if (address === "push")
+    return { id: address, samples: ({ pushed }) => pushed.pipe(samplesInMessages(address, remark)) };
   if (address.startsWith("elm327:")) {
     const dongle = parseDongleAddress(address);
     const { elm327Samples } = await import("../../ingest/links/elm327/elm327.js");
     const { donglePort } = await import("./ports.js");
-    return { id: address, samples: () => elm327Samples(address, donglePort(dongle, baud), remark) };
+    return { id: address, samples: ({ visits }) => elm327Samples(address, donglePort(dongle, baud), visits, remark) };
   }
   if (/^mqtts?:/.test(address)) {
     const broker = parseBrokerAddress(address, true);

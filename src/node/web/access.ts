@@ -1,4 +1,5 @@
 import { createHash, timingSafeEqual, X509Certificate } from "node:crypto";
+import { readFileSync } from "node:fs";
 import type { IncomingMessage } from "node:http";
 import { hostname } from "node:os";
 import { type Keys, lanAddresses } from "./keys.js";
@@ -20,8 +21,18 @@ export class Access {
     if (!this.isOwnName(host.replace(/:\d+$/, "").toLowerCase())) return false;
     if (origin !== undefined && origin !== `${this.keys ? "https" : "http"}://${host}`) return false;
     if (!this.keys) return true;
+    if (this.isRevoked) return false;
     const offered = /[?&]token=([^&]*)/.exec(request.url ?? "") ?? new RegExp(`(?:^|; )${COOKIE}=([^;]*)`).exec(cookie);
     return timingSafeEqual(digest(offered?.[1] ?? ""), digest(this.keys.token));
+  }
+
+  /** The user revokes the token by deleting its file. */
+  get isRevoked(): boolean {
+    try {
+      return this.keys !== undefined && readFileSync(this.keys.tokenPath, "utf8").trim() !== this.keys.token;
+    } catch (error) {
+      return (error as NodeJS.ErrnoException).code === "ENOENT";
+    }
   }
 
   /** Lets a page that was opened with the token load its own parts. */

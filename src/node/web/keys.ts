@@ -5,11 +5,13 @@ import { join } from "node:path";
 import { createSecureContext } from "node:tls";
 import { InputError } from "../../drive/input-error.js";
 import { refusalOf } from "../files/file-error.js";
-import { replaceFile } from "../files/replace-file.js";
+import { PRIVATE, replaceFile } from "../files/replace-file.js";
 
 /** What a dashboard needs in order to be opened to a network. */
 export interface Keys {
   token: string;
+  /** The token holds only while this file has it. */
+  tokenPath: string;
   cert: string;
   key: string;
 }
@@ -27,8 +29,9 @@ export function lanAddresses(): string[] {
 export async function loadKeys(folder: string, own?: { cert: string; key: string }): Promise<Keys> {
   await mkdir(folder, { recursive: true, mode: 0o700 }).catch(refusalOf(folder));
   const isToken = (text: string) => /^[\w-]{20,}$/.test(text);
-  const token = await kept(join(folder, "token"), isToken, async () => randomBytes(18).toString("base64url"));
-  if (own) return { token, ...(await readOwn(own)) };
+  const tokenPath = join(folder, "token");
+  const token = await kept(tokenPath, isToken, async () => randomBytes(18).toString("base64url"));
+  if (own) return { token, tokenPath, ...(await readOwn(own)) };
   const pem = await kept(join(folder, "private.pem"), isCurrent, makeCertificate);
   // This part alone may be handed to a client that should trust the server.
   const cert = new X509Certificate(pem).toString().trim();
@@ -37,14 +40,14 @@ export async function loadKeys(folder: string, own?: { cert: string; key: string
     (stored) => stored === cert,
     async () => cert,
   );
-  return { token, cert, key: pem };
+  return { token, tokenPath, cert, key: pem };
 }
 
 async function kept(path: string, isGood: (text: string) => boolean, make: () => Promise<string>): Promise<string> {
   const stored = (await readFile(path, "utf8").catch(() => "")).trim();
   if (isGood(stored)) return stored;
   const made = await make();
-  await replaceFile(path, made, 0o600);
+  await replaceFile(path, made, PRIVATE);
   return made;
 }
 

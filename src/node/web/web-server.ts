@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type Server, type ServerResponse } from "node:http";
 import { createServer as createSecureServer } from "node:https";
 import type { AddressInfo } from "node:net";
+import type { Duplex } from "node:stream";
 import sirv from "sirv";
 import { InputError } from "../../drive/input-error.js";
 import { Access } from "./access.js";
@@ -10,6 +11,7 @@ import { type Keys, lanAddresses } from "./keys.js";
 const LOOPBACK = "127.0.0.1";
 const USUAL_PORT = 7480;
 const MOST_CONNECTIONS = 500;
+const REVOCATION_MILLISECONDS = 500;
 const HEADERS = {
   "Content-Security-Policy":
     "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
@@ -59,11 +61,22 @@ export async function startWebServer({ pagesFolder, port, keys }: WebOptions, ro
   };
   const server = keys ? createSecureServer({ cert: keys.cert, key: keys.key }, respond) : createServer(respond);
   server.maxConnections = MOST_CONNECTIONS;
+  if (keys) hangUpOnRevocation(server, access);
   const bound = await listen(server, port, keys ? "0.0.0.0" : LOOPBACK);
   const url = keys
     ? `https://${lanAddresses()[0] ?? LOOPBACK}:${bound}/?token=${keys.token}`
     : `http://${LOOPBACK}:${bound}/`;
   return { server, access, url };
+}
+
+/** A socket that is open asks for nothing more, and so has to be closed. */
+function hangUpOnRevocation(server: Server, access: Access): void {
+  const sockets = new Set<Duplex>();
+  server.on("secureConnection", (socket: Duplex) => sockets.add(socket.on("close", () => sockets.delete(socket))));
+  const watching = setInterval(() => {
+    if (sockets.size > 0 && access.isRevoked) for (const socket of sockets) socket.destroy();
+  }, REVOCATION_MILLISECONDS).unref();
+  server.on("close", () => clearInterval(watching));
 }
 
 async function listen(server: Server, port: number | undefined, host: string): Promise<number> {

@@ -24,14 +24,14 @@ interface Props {
 
 /** One glance. */
 export function DriveView({ screen, alarm, phone }: Props) {
-  const { level, advice, hint, mode, unfamiliar, bendSource } = screen?.status ?? NO_DATA;
+  const { level, advice, hint, mode, unfamiliar, bendSource, slowSeconds } = screen?.status ?? NO_DATA;
   const speed = level === "no-data" ? null : (screen?.now?.speed ?? null);
   const offersPhone =
     screen?.isLive && (phone.state !== "off" || (speed !== null && bendSource !== "steering" && bendSource !== "yaw"));
   useWakeLock();
 
   return (
-    <main class={`drive level-${level}`} data-level={level}>
+    <main class={`drive level-${level}${slowSeconds ? " slow" : ""}`} data-level={level}>
       <div class="verdict">
         <LevelShape level={level} />
         <div role="status">
@@ -39,7 +39,7 @@ export function DriveView({ screen, alarm, phone }: Props) {
           <p class="advice">{level === "no-data" ? reasonForNoData(screen) : advice}</p>
         </div>
       </div>
-      <p class="hint">{hint}</p>
+      <p class="hint">{slowSeconds && level !== "no-data" ? `Slow data: every ${slowSeconds} s` : hint}</p>
       <div class="facts">
         {screen && speed !== null && (
           <>
@@ -75,6 +75,9 @@ export function DriveView({ screen, alarm, phone }: Props) {
 function reasonForNoData(screen: ScreenState | undefined): string {
   if (screen?.ended) return "The drive has ended";
   if (!screen?.isConnected) return "No connection";
+  if (screen.status.setAside === "all") return "The readings are frozen";
+  if (screen.status.setAside === "speed") return "The speed is faulty";
+  if (screen.status.slowSeconds) return "Readings are too slow";
   return screen.source ? "Waiting for the car" : "No drive is open";
 }
 

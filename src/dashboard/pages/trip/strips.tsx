@@ -25,7 +25,7 @@ interface Props {
 export function Strips({ screen: { settings, timeline }, viewport, colours, moment, onPick }: Props) {
   const { units } = settings;
   const { span } = viewport;
-  const grip = useMemo(() => gripOf(timeline), [timeline, timeline.end]);
+  const grip = useMemo(() => gripOf(timeline), [timeline, timeline.length, timeline.end]);
   const traceOf = (key: "speed" | "throttle" | "steering") => {
     const { title, unit } = CHANNELS[key];
     return { key, title: capitalise(title), unit, values: timeline.column(key), scale: 1 };

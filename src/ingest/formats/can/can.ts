@@ -1,4 +1,4 @@
-import { CanLogError, FormatError } from "../../format-error.js";
+import { FormatError, NeedsFlagError } from "../../format-error.js";
 import type { Candidate, Chooser } from "../../lexicon/chooser.js";
 import { mapFlag, quote, quoteSome } from "../../quote.js";
 import type { Context, Format, LineReader } from "../format.js";
@@ -23,9 +23,9 @@ export const isCan = (head: readonly string[]) =>
 
 /** CAN frames in any of their spellings, decoded by a DBC file. */
 export const canFormat: Format = (head, context) => {
-  const syntax = findFrameSyntax(head);
-  if (!syntax) throw new CanLogError("these CAN frames have no times in seconds. Record them with candump -L");
-  if (!context.dbc) throw new CanLogError("these are CAN frames. Name the car's DBC file with --dbc");
+  const syntax = findFrameSyntax(head, context.dbc);
+  if (!syntax) throw new NeedsFlagError("these CAN frames have no times in seconds. Record them with candump -L");
+  if (!context.dbc) throw new NeedsFlagError("these are CAN frames. Name the car's DBC file with --dbc");
   return { reader: new CanReader(syntax, context.dbc, context), from: syntax.from };
 };
 

@@ -1,8 +1,9 @@
 // The three ways in which CAN frames are written as text. Each is asked only for an id, unless the frame is wanted.
-import { CanLogError } from "../../format-error.js";
 
+import { NeedsFlagError } from "../../format-error.js";
 import { SEPARATORS, splitCells } from "../cells.js";
 import { parseCell } from "../number.js";
+import type { Dbc } from "./dbc.js";
 import { EXTENDED } from "./dbc.js";
 
 export interface CanFrame {
@@ -101,7 +102,7 @@ function orderChecker(): (time: number) => void {
     if (time <= latest) stalls++;
     latest = Math.max(latest, time);
     if (++frames === TELLING_FRAMES && stalls > 0.8 * frames && latest < 1000)
-      throw new CanLogError("these CAN frames have pauses in place of times. Record them with candump -L");
+      throw new NeedsFlagError("these CAN frames have pauses in place of times. Record them with candump -L");
   };
 }
 
@@ -127,16 +128,17 @@ function candumpColumns(head: readonly string[]): FrameSyntax | undefined {
   };
 }
 
-const ASC_CLASSIC = /^\s*(\d+\.\d+)\s+(\d+)\s+([\dA-F]+)(x?)\s+[RT]x\s+d\s+([\dA-F]+)(.*)/i;
+const ASC_CLASSIC = /^\s*(-?\d+\.\d+)\s+(\d+)\s+(\w+?)(x?)\s+[RT]x\s+d\s+([\dA-F]+)(.*)/i;
 const ASC_FD =
-  /^\s*(\d+\.\d+)\s+CANFD\s+(\d+)\s+[RT]x\s+([\dA-F]+)(x?)\s+(?:[a-z_]\S*\s+)?[01]\s+[01]\s+[\dA-F]+\s+(\d+)(.*)/i;
+  /^\s*(-?\d+\.\d+)\s+CANFD\s+(\d+)\s+[RT]x\s+([\dA-F]+)(x?)\s+(?:[a-z_]\S*\s+)?[01]\s+[01]\s+[\dA-F]+\s+(\d+)(.*)/i;
 
-/** Vector's ASC. Status lines, error frames and requests to send lie between its frames. */
-function asc(head: readonly string[]): FrameSyntax | undefined {
+/** Vector's ASC. Status lines, error frames and requests to send lie between its frames, which may bear their names. */
+function asc(head: readonly string[], dbc?: Dbc): FrameSyntax | undefined {
   const base = head.find((line) => /^base (hex|dec)/i.test(line));
   if (!base && !head.some((line) => ASC_CLASSIC.test(line) || ASC_FD.test(line))) return undefined;
   const radix = /^base dec/i.test(base ?? "") ? 10 : 16;
   const isRelative = /relative/i.test(base ?? "");
+  const idsByName = new Map([...(dbc ?? [])].map(([id, { name }]) => [name, id]));
   let match: RegExpExecArray | null = null;
   let time = 0;
   return {
@@ -144,11 +146,13 @@ function asc(head: readonly string[]): FrameSyntax | undefined {
     from: 0,
     idOf(line) {
       const stamp = Number.parseFloat(line);
-      if (stamp >= 0) time = isRelative ? time + stamp : stamp;
+      if (!Number.isNaN(stamp)) time = isRelative ? time + stamp : stamp;
       const found = ASC_CLASSIC.exec(line) ?? ASC_FD.exec(line);
       if (!found) return NO_FRAME;
       match = found;
-      return Number.parseInt(found[3], radix) + (found[4] ? EXTENDED : 0);
+      const [, , , id, extended] = found;
+      const number = radix === 16 ? hexAt(id, 0, id.length) : Number(id);
+      return idsByName.get(id + extended) ?? (number >= 0 ? number + (extended ? EXTENDED : 0) : NO_FRAME);
     },
     fill(line, frame) {
       const [, , bus, , , length, bytes] = match as RegExpExecArray;
@@ -188,6 +192,6 @@ function gvret(head: readonly string[]): FrameSyntax | undefined {
   };
 }
 
-export function findFrameSyntax(head: readonly string[]): FrameSyntax | undefined {
-  return candump(head) ?? candumpColumns(head) ?? asc(head) ?? gvret(head);
+export function findFrameSyntax(head: readonly string[], dbc?: Dbc): FrameSyntax | undefined {
+  return candump(head) ?? candumpColumns(head) ?? asc(head, dbc) ?? gvret(head);
 }

@@ -1,14 +1,15 @@
 import { FACT_COLUMNS } from "../../../drive/log.js";
 import { fromCsvText } from "../../../drive/native-log.js";
 import type { Candidate } from "../../lexicon/chooser.js";
-import { factorOf } from "../../lexicon/units.js";
 import { ODD } from "../../lines.js";
 import { quote } from "../../quote.js";
+import { withUnit } from "../cell-unit.js";
 import { filledWidth, isComment, splitCells } from "../cells.js";
 import type { Context, LineReader } from "../format.js";
 import { parseCell } from "../number.js";
 import { PlainRow, SKIPPED, TEXT } from "../plain-row.js";
 import { looksLikeTime, Timekeeper } from "../timekeeper.js";
+import { Interleaver } from "./interleaver.js";
 import { describeColumns, type Layout } from "./layout.js";
 import { RowJoiner } from "./rows.js";
 
@@ -21,8 +22,8 @@ export class TableReader implements LineReader {
   readTime: ((cell: string, timekeeper: Timekeeper) => number) | undefined;
   private timekeeper!: Timekeeper;
   private timeColumn = 0;
-  /** Where values have times of their own, each time column, with the columns that it serves. */
-  private groups: { time: number; columns: number[] }[] = [];
+  /** Only where signals have times of their own. */
+  private interleaver: Interleaver | undefined;
   /** By column. */
   private candidates: (Candidate | undefined)[] = [];
   private used: number[] = [];
@@ -51,7 +52,7 @@ export class TableReader implements LineReader {
   setClock(stamps: readonly string[]): void {
     const [{ name, unit }] = this.layout.times;
     this.clock = name;
-    this.timekeeper = new Timekeeper(name, unit ?? (this.groups.length > 0 ? "s" : undefined), stamps, this.context);
+    this.timekeeper = new Timekeeper(name, unit ?? (this.interleaver ? "s" : undefined), stamps, this.context);
   }
 
   read(text: string, cut: boolean): void {
@@ -78,6 +79,7 @@ export class TableReader implements LineReader {
   }
 
   end(): void {
+    this.interleaver?.emitUntil(Infinity);
     if (!this.layout.long) return;
     if (this.rows > 0) this.context.sample(this.context.chooser.take(this.lastTime));
     this.context.chooser.demandSpeed("name");
@@ -85,6 +87,7 @@ export class TableReader implements LineReader {
 
   private adopt(layout: Layout): void {
     const { columns, times, long } = layout;
+    this.interleaver?.emitUntil(Infinity);
     const copies = (name: string, before: number) =>
       columns.filter((other) => other.name === name && other.column < before).length;
     this.layout = layout;
@@ -107,10 +110,10 @@ export class TableReader implements LineReader {
       .map(({ column }) => column)
       .sort((a, b) => a - b);
     const timeOf = (column: number) => own.findLast((time) => time < column) ?? own[0];
-    this.groups =
-      own.length > 1
-        ? own.map((time) => ({ time, columns: this.used.filter((column) => timeOf(column) === time) }))
-        : [];
+    const groups = own.map((time) => ({ time, columns: this.used.filter((column) => timeOf(column) === time) }));
+    // The first time column counts even if it serves nothing of use, as times are told from it.
+    const needed = groups.filter(({ columns }, at) => at === 0 || columns.length > 0);
+    this.interleaver = own.length > 1 ? new Interleaver(needed, (...row) => this.emitGroup(...row)) : undefined;
     this.plain = undefined;
   }
 
@@ -130,7 +133,7 @@ export class TableReader implements LineReader {
 
   private plainRow(): PlainRow | undefined {
     const { long, separator, columns } = this.layout;
-    if (this.groups.length > 0 || separator === " ") return undefined;
+    if (this.interleaver || separator === " ") return undefined;
     const scales = Float64Array.from(columns, (_, column) => (this.candidates[column] ? 1 : SKIPPED));
     if (long) [scales[long.name], scales[long.value], scales[long.unit]] = [TEXT, 1, TEXT];
     scales[this.timeColumn] = this.timekeeper.factor;
@@ -143,7 +146,8 @@ export class TableReader implements LineReader {
   private readCells(cells: string[], cut: boolean): string | undefined {
     const { columns, long } = this.layout;
     // The clock must see every row that the plain way has shown it, even one that is then refused.
-    const time = this.timeIn(cells[this.timeColumn]);
+    const times = (this.interleaver?.groups ?? [{ time: this.timeColumn }]).map(({ time }) => this.timeIn(cells[time]));
+    const time = times.find(Number.isFinite) ?? Number.NaN;
     const wrongWidth =
       filledWidth(cells) > columns.length || (cut && cells.length < filledWidth(columns.map(({ name }) => name)));
     if (wrongWidth) return `${cells.length} cells under a header of ${columns.length}`;
@@ -173,8 +177,8 @@ export class TableReader implements LineReader {
       this.context.chooser.distrust(candidate, cells[column]);
     }
     if (this.rows === 0) this.readFacts(cells);
-    if (this.groups.length === 0) this.emit(time, this.used, this.values);
-    else this.emitGroups(cells);
+    if (this.interleaver) this.interleaver.add(times, this.values);
+    else this.emit(time, this.used, this.values);
     this.plain ??= this.plainRow();
     return undefined;
   }
@@ -205,11 +209,8 @@ export class TableReader implements LineReader {
     this.lastTime = time;
   }
 
-  private emitGroups(cells: readonly string[]): void {
-    const timed = this.groups.map(({ time, columns }) => ({ time: this.timeIn(cells[time]), columns }));
-    const inOrder = timed.filter(({ time }) => Number.isFinite(time)).sort((a, b) => a.time - b.time);
-    for (const { time, columns } of inOrder)
-      if (columns.length > 0 || this.rows === 0) this.emit(time, columns, this.values);
+  private emitGroup(time: number, columns: readonly number[], values: Float64Array): void {
+    if (columns.length > 0 || this.rows === 0) this.emit(time, columns, values);
   }
 
   private emit(time: number, columns: readonly number[], values: Float64Array): void {
@@ -221,12 +222,8 @@ export class TableReader implements LineReader {
   }
 }
 
-/** A cell such as "31 mph", in the unit of its column. */
+/** A cell that has a unit of its own, in that of its column. */
 function valueWithUnit(cell: string, { recognition, factor }: Candidate): number | undefined {
-  const [, number, unit] = /^\s*([-+.,\d]+)\s*([^\d\s].{0,12})$/.exec(cell) ?? [];
-  const value =
-    number === undefined
-      ? Number.NaN
-      : ((parseCell(number) ?? Number.NaN) * (factorOf(recognition.channel, unit) ?? Number.NaN)) / factor;
-  return Number.isNaN(value) ? undefined : value;
+  const value = withUnit(cell, recognition.channel);
+  return value && value / factor;
 }

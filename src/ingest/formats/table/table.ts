@@ -1,6 +1,7 @@
 import { CHANNELS } from "../../../drive/channels.js";
 import { FormatError } from "../../format-error.js";
 import { mapFlag, quote, quoteSome } from "../../quote.js";
+import { unitInCell } from "../cell-unit.js";
 import { filledWidth, isComment, SEPARATORS, splitHead } from "../cells.js";
 import type { Context, Format } from "../format.js";
 import { parseCell } from "../number.js";
@@ -60,9 +61,13 @@ export const tableFormat: Format = (head, context, isWhole) => {
 
   try {
     const format = APPS.find(([, signature]) => signature.test(head.slice(0, from).join("\n")))?.[0] ?? "csv";
+    const columns = layout.columns.map((own) => ({
+      ...own,
+      unit: own.unit ?? rows.map((cells) => unitInCell(cells[own.column])).find(Boolean),
+    }));
     const reader = new TableReader(
       format,
-      { ...layout, times: rows.length > 0 ? readable : layout.times },
+      { ...layout, columns, times: rows.length > 0 ? readable : layout.times },
       context,
       head.slice(0, from),
     );

@@ -1,5 +1,7 @@
 import type { BytePort } from "../link.js";
 
+/** In milliseconds. A K-line bus that has to be started anew takes up to 3 s. */
+export const REPLY_TIME = 4000;
 const PROMPT = ">";
 const LONGEST_REPLY = 8192;
 

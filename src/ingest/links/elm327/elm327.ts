@@ -14,7 +14,13 @@ const SETTLING_MILLISECONDS = 300;
 /** Opens a port, which closes with the signal. `unanswered` counts the earlier ones on which no dongle answered. */
 export type OpenPort = (signal: AbortSignal, unanswered: number) => Promise<BytePort>;
 
-export function elm327Samples(name: string, openPort: OpenPort, remark: Remark): Observable<Sample> {
+/** `calls` are signs that the driver is there, on which a parked car is asked again. */
+export function elm327Samples(
+  name: string,
+  openPort: OpenPort,
+  calls: Observable<unknown>,
+  remark: Remark,
+): Observable<Sample> {
   const begun = performance.now();
   const now = () => roundTo((performance.now() - begun) / 1000, 3);
   let unanswered = 0;
@@ -27,7 +33,7 @@ export function elm327Samples(name: string, openPort: OpenPort, remark: Remark):
       if (error instanceof NoAnswer) unanswered++;
       throw error;
     }
-    await new Poller(adapter, { emit, now, signal, remark: (text) => remark(`${name}: ${text}`) }).run();
+    await new Poller(adapter, { emit, now, signal, calls, remark: (text) => remark(`${name}: ${text}`) }).run();
   }).pipe(retryForever(name, remark));
 }
 

@@ -24,7 +24,11 @@ export const EXTRAS: readonly Pid[] = [
 /** Each of these PIDs lists, in four bytes, which of the next 32 the car supports. */
 export const SUPPORT_LISTS = [0x00, 0x20, 0x40];
 
+export const FUEL_TYPE = 0x51;
+export const ELECTRIC = 8;
+
 export function lengthOf(id: number): number | undefined {
+  if (id === FUEL_TYPE) return 1;
   return SUPPORT_LISTS.includes(id) ? 4 : [SPEED, ...EXTRAS].find((pid) => pid.id === id)?.bytes;
 }
 

@@ -1,31 +1,24 @@
+import type { Observable } from "rxjs";
 import type { Sample } from "../../../drive/channels.js";
 import { blankSample, present } from "../../../drive/channels.js";
 import type { Remark } from "../../../drive/log.js";
 import { roundTo } from "../../../drive/units.js";
 import { pause } from "../link.js";
 import type { Adapter } from "./adapter.js";
-import { EXTRAS, type Pid, requestFor, SPEED, SUPPORT_LISTS } from "./pids.js";
+import { REPLY_TIME } from "./adapter.js";
+import { Ignition } from "./ignition.js";
+import { ELECTRIC, EXTRAS, FUEL_TYPE, type Pid, requestFor, SPEED, SUPPORT_LISTS } from "./pids.js";
 import { parseReply, type Reply } from "./replies.js";
 
 // Times are in milliseconds.
-/** A K-line bus that has to be started anew takes up to 3 s. */
-const REPLY_TIME = 4000;
 /** Trying every protocol, with the slow start of the oldest, takes this long. */
 const SEARCH_TIME = 20_000;
 /** Cranking can brown the chip out, which resets it and bars CAN from its search until ATFE. */
 const SETUP = ["ATE0", "ATL0", "ATH1", "ATFE", "ATSP0"];
 /** No real bus answers faster, and nothing is gained by asking one that does. */
 const SHORTEST_INTERVAL = 25;
-/** The ignition counts as off after this many requests, and this long, with no speed. */
+/** The car counts as silent after this many requests, and this long, with no speed. */
 const SILENCE = { requests: 4, time: 2000 };
-const VOLTAGE_INTERVAL = 1000;
-/** An engine that runs charges above this many volts, and starting one moves the voltage by this much. */
-const CHARGING = 13.1;
-const STARTING_RISE = 0.3;
-/** A charger looks like a running engine, so a high voltage earns only a few tries. */
-const CHARGING_TRIES = 5;
-/** An adapter that cannot tell the voltage must ask the car itself, but seldom. */
-const BLIND_INTERVAL = 15_000;
 /** A shortcut is given up when it has failed this many times more than it has worked since. */
 const STRIKES = 3;
 /** The adapter stops listening at the count that it is given, so frames are counted anew after this many turns. */
@@ -37,6 +30,7 @@ export interface PollerOptions {
   /** Seconds, on a clock that outlasts this connection. */
   now(): number;
   signal: AbortSignal;
+  calls: Observable<unknown>;
 }
 
 /** Asks a car for its readings while the ignition is on, and leaves it in peace while it is off. */
@@ -46,26 +40,32 @@ export class Poller {
   private countStrikes = 0;
   /** How many frames each request is answered with. Telling the adapter saves it a wait of up to 200 ms. */
   private readonly frames = new Map<string, number>();
-  private chargingTries = 0;
+  private readonly ignition: Ignition;
 
   constructor(
     private readonly adapter: Adapter,
     private readonly options: PollerOptions,
-  ) {}
+  ) {
+    this.ignition = new Ignition(adapter, options);
+  }
 
   /** It ends only by failing. */
   async run(): Promise<never> {
+    const { adapter, options, ignition } = this;
     for (let saidOff = false; ; saidOff = true) {
       // A clone answers "?" to a setting that it lacks, and the replies can be read either way.
-      for (const command of SETUP) await this.adapter.ask(command, REPLY_TIME);
+      for (const command of SETUP) await adapter.ask(command, REPLY_TIME);
       if (await this.findSupportedPids()) {
         await this.poll();
         saidOff = false;
       }
       // Until the protocol is closed, the adapter keeps an older bus awake.
-      await this.adapter.ask("ATPC", REPLY_TIME);
-      if (!saidOff) this.options.remark("the car does not answer; waiting for the ignition");
-      await this.waitForIgnition();
+      await adapter.ask("ATPC", REPLY_TIME);
+      if (!saidOff)
+        options.remark(
+          `the car is off; ${ignition.isElectric ? "open the dashboard to go on" : "waiting for the ignition"}`,
+        );
+      await ignition.waitUntilOn();
     }
   }
 
@@ -83,6 +83,9 @@ export class Poller {
 
     const usable = EXTRAS.filter(({ id }) => supported.has(id));
     this.extras = usable.filter((pid) => usable.find(({ channel }) => channel === pid.channel) === pid);
+    this.ignition.isElectric =
+      !this.extras.some(({ channel }) => channel === "rpm") ||
+      (supported.has(FUEL_TYPE) && (await this.readsElectric()));
     const [protocol = ""] = await this.adapter.ask("ATDPN", REPLY_TIME);
     this.pairStrikes = /^A?[6-9]$/.test(protocol) ? 0 : STRIKES;
     // On J1850 PWM, a reply that the adapter no longer waits for is sent again and again.
@@ -91,16 +94,21 @@ export class Poller {
     return true;
   }
 
+  private async readsElectric(): Promise<boolean> {
+    return parseReply(await this.adapter.ask(requestFor([FUEL_TYPE]), REPLY_TIME)).values.get(FUEL_TYPE) === ELECTRIC;
+  }
+
   /** Every request has the speed, with one other PID in turn, as a pair still fits one CAN frame. Ends with the ignition. */
   private async poll(): Promise<void> {
-    let heardAt = performance.now();
-    for (let turn = 0, misses = 0; misses < SILENCE.requests || performance.now() - heardAt < SILENCE.time; turn++) {
+    const { ignition } = this;
+    await ignition.begin();
+    for (let turn = 0, misses = 0; ; turn++) {
       if (turn % RECOUNT_TURNS === 0) this.frames.clear();
       const extra = misses < 2 ? this.extras[turn % this.extras.length] : undefined;
-      const got = await this.readSpeedAnd(extra);
-      misses = got ? 0 : misses + 1;
-      if (got) [heardAt, this.chargingTries] = [performance.now(), 0];
-      else await this.pause(4 * SHORTEST_INTERVAL);
+      misses = (await this.readSpeedAnd(extra)) ? 0 : misses + 1;
+      if (misses > 0) await this.pause(4 * SHORTEST_INTERVAL);
+      const isSilent = misses >= SILENCE.requests && ignition.sinceHeard >= SILENCE.time;
+      if (!(await ignition.waitForTurn(isSilent))) return;
     }
   }
 
@@ -135,26 +143,10 @@ export class Poller {
     const sample = { ...blankSample(), time: now() };
     for (const { id, channel, scale } of pids)
       sample[channel] = present(roundTo((values.get(id) ?? Number.NaN) * scale, 2));
+    this.ignition.hear(sample);
     if (values.size > 0) emit(sample);
     await pace;
     return values;
-  }
-
-  /** Polling a locked car can set off its alarm or drain its battery. The voltage is measured by the adapter alone. */
-  private async waitForIgnition(): Promise<void> {
-    const measure = async () => Number.parseFloat((await this.adapter.ask("ATRV", REPLY_TIME))[0] ?? "");
-    const resting = await measure();
-    for (let waited = VOLTAGE_INTERVAL, lowest = resting; ; waited += VOLTAGE_INTERVAL) {
-      await this.pause(VOLTAGE_INTERVAL);
-      const volts = await measure();
-      const isCharging =
-        volts >= CHARGING &&
-        this.chargingTries < CHARGING_TRIES &&
-        waited >= VOLTAGE_INTERVAL * 2 ** this.chargingTries;
-      if (isCharging) this.chargingTries++;
-      if (isCharging || volts >= lowest + STARTING_RISE || (Number.isNaN(volts) && waited >= BLIND_INTERVAL)) return;
-      if (volts < lowest || Number.isNaN(lowest)) lowest = volts;
-    }
   }
 
   private pause(milliseconds: number): Promise<void> {

@@ -18,7 +18,7 @@ interface Props {
   onExport: (labels: Int32Array) => void;
 }
 
-/** One method on the shared's points. */
+/** One method on the shared points. */
 export function Panel({ title, shared, first, onExport }: Props) {
   const [form, setForm] = useState<Form>({ algorithm: first });
   const { worker, scene, algorithm, advance, cut, forget } = useExperiment(shared.points, form);

@@ -1,0 +1,143 @@
+import { readLongitudinal, startAccelerometer } from "./accelerometer.js";
+import type { BendSensors } from "./bends.js";
+import { startBends, watchBends } from "./bends.js";
+import type { Car } from "./car.js";
+import type { Sample, SensorChannel } from "./channels.js";
+import { blankSample, CHANNELS } from "./channels.js";
+import type { Clock } from "./clock.js";
+import { claimedTime, LONGEST_WATCHED_STEP, startClock, tick } from "./clock.js";
+import type { Freeze } from "./freeze.js";
+import { isFrozen, isStill, startFreeze } from "./freeze.js";
+import type { Motion, PlainChannel } from "./motion.js";
+import { PLAIN_CHANNELS } from "./motion.js";
+import type { Pedal } from "./pedal.js";
+import { readPedal, startPedal } from "./pedal.js";
+import type { Sensor } from "./sensor.js";
+import { readInRange, refreshOf, silence, startSensor, stillnessLimit } from "./sensor.js";
+import type { Speedometer } from "./speedometer.js";
+import { estimateSpeed, readSpeed, startSpeedometer, trustedSlope } from "./speedometer.js";
+import { startSteering } from "./steering.js";
+import type { Track } from "./track.js";
+import { readTrack, startTrack } from "./track.js";
+
+export interface MotionState extends BendSensors {
+  clock: Clock;
+  speedometer: Speedometer;
+  track: Track;
+  freeze: Freeze;
+  pedal: Pedal;
+  /** Each is made at its first reading, so that a new channel changes no stored state. */
+  plain?: Partial<Record<PlainChannel, Sensor>>;
+}
+
+/** In percent of its travel. */
+const RESTING_PEDAL = 3;
+const NO_READINGS = blankSample();
+
+export function startMotion(): MotionState {
+  return {
+    clock: startClock(),
+    speedometer: startSpeedometer(),
+    track: startTrack(),
+    freeze: startFreeze(),
+    pedal: startPedal(),
+    steering: startSteering(),
+    accelerometer: startAccelerometer(),
+    bends: startBends(),
+    plain: undefined,
+  };
+}
+
+export function estimateMotion(state: MotionState, logged: Sample, car: Car): Motion {
+  const { clock, speedometer, accelerometer } = state;
+  const before = clock.now;
+  const order = tick(clock, logged.time);
+  const afterGap = order === "gap" || order === "restart";
+  if (afterGap) Object.values(sensorsOf(state)).forEach(silence);
+  const time = order === "ahead" ? claimedTime(clock, logged.time) : clock.now;
+  const motion: Motion = {
+    time,
+    elapsed: afterGap ? 0 : clock.now - before,
+    afterGap,
+    order,
+    refresh: 0,
+    isSparse: false,
+    setAside: undefined,
+    speed: undefined,
+    throttle: undefined,
+    steering: undefined,
+    steeringRate: 0,
+    lateral: undefined,
+    steeredLateral: undefined,
+    lateralRate: 0,
+    bendSource: undefined,
+    measuredLateral: undefined,
+    longitudinal: undefined,
+    yaw: undefined,
+  };
+  if (order === "ahead") return motion;
+
+  const sample = order === "past" ? NO_READINGS : logged;
+  if (sample.latitude !== undefined) readTrack(state.track, time, sample);
+  readSpeed(speedometer, time, sample.speed, state.track);
+  if (sample.longitudinal !== undefined)
+    readLongitudinal(accelerometer, time, sample.longitudinal, trustedSlope(speedometer, time));
+  estimateSpeed(speedometer, motion, accelerometer);
+  motion.isSparse = speedometer.pace > LONGEST_WATCHED_STEP;
+  motion.refresh = motion.isSparse ? speedometer.pace : refreshOf(speedometer.sensor);
+  motion.throttle = readPedal(state.pedal, time, sample.throttle, car);
+  readPlainChannels(state, motion, sample);
+  if (motion.speed === undefined) return motion;
+
+  watchBends(state, motion, motion.speed, sample, car);
+  if (hasFrozen(state, motion)) {
+    motion.speed = motion.lateral = motion.longitudinal = motion.bendSource = undefined;
+    motion.setAside = "all";
+  }
+  return motion;
+}
+
+function readPlainChannels(state: MotionState, motion: Motion, sample: Sample): void {
+  for (let at = 0; at < PLAIN_CHANNELS.length; at++) {
+    const channel = PLAIN_CHANNELS[at];
+    const reading = sample[channel];
+    if (reading !== undefined && !state.plain?.[channel]) state.plain = { ...state.plain, [channel]: startSensor() };
+    const sensor = state.plain?.[channel];
+    if (sensor) motion[channel] = readInRange(sensor, motion.time, reading, CHANNELS[channel].range);
+  }
+}
+
+function hasFrozen(state: MotionState, { time, throttle = 0 }: Motion): boolean {
+  const { freeze, speedometer, pedal, track } = state;
+  const { sensor: speed } = speedometer;
+  if (!isStill(speed, time)) return isFrozen(freeze, speed.value, 0, Infinity);
+  // Positions that move on show that the logger lives, and a pedal at rest has every reason to be still.
+  let [changedAt, limit] = [track.fixAt, Infinity];
+  for (const sensor of Object.values(sensorsOf(state))) {
+    if (!sensor.live) continue;
+    changedAt = Math.max(changedAt, sensor.changedAt);
+    if (sensor !== pedal.sensor || throttle > RESTING_PEDAL) limit = Math.min(limit, stillnessLimit(sensor));
+  }
+  return isFrozen(freeze, speed.value, time - changedAt, limit);
+}
+
+function sensorsOf({ speedometer, pedal, steering, accelerometer, bends, plain }: MotionState) {
+  return {
+    speed: speedometer.sensor,
+    throttle: pedal.sensor,
+    steering: steering.sensor,
+    lateral: accelerometer.lateral.sensor,
+    longitudinal: accelerometer.longitudinal.sensor,
+    yaw: bends.yaw,
+    heading: bends.compass.sensor,
+    ...plain,
+  };
+}
+
+export type DroppedReadings = Partial<Record<SensorChannel, number>>;
+
+/** How many impossible readings were dropped, for each channel that had any. */
+export function droppedReadings(state: MotionState): DroppedReadings {
+  const counts = Object.entries(sensorsOf(state)).map(([channel, sensor]) => [channel, sensor.dropped] as const);
+  return Object.fromEntries(counts.filter(([, count]) => count > 0));
+}
