@@ -97,7 +97,7 @@ export function watchBends(state: BendSensors, motion: Motion, speed: number, sa
     motion.lateralRate = bends.gain * lateralDemand(car, speed, steering.rate);
   }
   if (bends.isYawTooSmall) motion.setAside = "yaw";
-  else if (bySteering === undefined && isFaulty(state, measured)) motion.setAside = "steering";
+  else if (bySteering === undefined && isFaulty(state, time, measured)) motion.setAside = "steering";
 
   motion.lateral = trusted ?? bySteering ?? byHeading;
   if (trusted !== undefined) motion.bendSource = byYaw === undefined ? "lateral" : "yaw";
@@ -107,9 +107,12 @@ export function watchBends(state: BendSensors, motion: Motion, speed: number, sa
 
 const withinGrip = (lateral: number) => clamp(lateral, -TYRE_LIMIT, TYRE_LIMIT);
 
-function isFaulty({ bends, steering }: BendSensors, measured = 0): boolean {
-  const isDead = steering.sensor.live && !hasShownLife(steering.sensor) && Math.abs(measured) > LINEAR_RANGE / 2;
-  return isDead || bends.gain === 0 || steering.frozen || (steering.sensor.doubting && !steering.sensor.live);
+function isFaulty({ bends, steering }: BendSensors, time: number, measured = 0): boolean {
+  const { sensor } = steering;
+  const isDead = sensor.live && !hasShownLife(sensor) && Math.abs(measured) > LINEAR_RANGE / 2;
+  // A log that begins in a turn has its first angle doubted, which is no fault.
+  const hasLeapt = sensor.doubting && !sensor.live && sensor.heardAt >= 0 && time > sensor.suspectAt;
+  return isDead || hasLeapt || bends.gain === 0 || steering.frozen;
 }
 
 function readYaw(sensor: Sensor, time: number, reading: number | undefined, speed: number): number | undefined {

@@ -53,7 +53,7 @@ export function estimateMotion(state: MotionState, logged: Sample, car: Car): Mo
   const before = clock.now;
   const order = tick(clock, logged.time);
   const afterGap = order === "gap" || order === "restart";
-  if (afterGap) Object.values(sensorsOf(state)).forEach(silence);
+  if (afterGap) forEachSensor(state, silence);
   const time = order === "ahead" ? claimedTime(clock, logged.time) : clock.now;
   const motion: Motion = {
     time,
@@ -108,36 +108,39 @@ function readPlainChannels(state: MotionState, motion: Motion, sample: Sample): 
 }
 
 function hasFrozen(state: MotionState, { time, throttle = 0 }: Motion): boolean {
-  const { freeze, speedometer, pedal, track } = state;
+  const { freeze, speedometer, track } = state;
   const { sensor: speed } = speedometer;
   if (!isStill(speed, time)) return isFrozen(freeze, speed.value, 0, Infinity);
   // Positions that move on show that the logger lives, and a pedal at rest has every reason to be still.
-  let [changedAt, limit] = [track.fixAt, Infinity];
-  for (const sensor of Object.values(sensorsOf(state))) {
-    if (!sensor.live) continue;
+  let changedAt = track.fixAt;
+  let limit = Infinity;
+  forEachSensor(state, (sensor, channel) => {
+    if (!sensor.live) return;
     changedAt = Math.max(changedAt, sensor.changedAt);
-    if (sensor !== pedal.sensor || throttle > RESTING_PEDAL) limit = Math.min(limit, stillnessLimit(sensor));
-  }
+    if (channel !== "throttle" || throttle > RESTING_PEDAL) limit = Math.min(limit, stillnessLimit(sensor));
+  });
   return isFrozen(freeze, speed.value, time - changedAt, limit);
 }
 
-function sensorsOf({ speedometer, pedal, steering, accelerometer, bends, plain }: MotionState) {
-  return {
-    speed: speedometer.sensor,
-    throttle: pedal.sensor,
-    steering: steering.sensor,
-    lateral: accelerometer.lateral.sensor,
-    longitudinal: accelerometer.longitudinal.sensor,
-    yaw: bends.yaw,
-    heading: bends.compass.sensor,
-    ...plain,
-  };
+function forEachSensor(state: MotionState, visit: (sensor: Sensor, channel: string) => void): void {
+  const { speedometer, pedal, steering, accelerometer, bends, plain } = state;
+  visit(speedometer.sensor, "speed");
+  visit(pedal.sensor, "throttle");
+  visit(steering.sensor, "steering");
+  visit(accelerometer.lateral.sensor, "lateral");
+  visit(accelerometer.longitudinal.sensor, "longitudinal");
+  visit(bends.yaw, "yaw");
+  visit(bends.compass.sensor, "heading");
+  for (const channel in plain) visit(plain[channel as PlainChannel] as Sensor, channel);
 }
 
 export type DroppedReadings = Partial<Record<SensorChannel, number>>;
 
 /** How many impossible readings were dropped, for each channel that had any. */
 export function droppedReadings(state: MotionState): DroppedReadings {
-  const counts = Object.entries(sensorsOf(state)).map(([channel, sensor]) => [channel, sensor.dropped] as const);
-  return Object.fromEntries(counts.filter(([, count]) => count > 0));
+  const counts: Record<string, number> = {};
+  forEachSensor(state, ({ dropped }, channel) => {
+    if (dropped > 0) counts[channel] = dropped;
+  });
+  return counts;
 }

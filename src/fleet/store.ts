@@ -102,10 +102,18 @@ export function listen({ connection }: Store, subject: string, onMessage: (messa
  */
 export async function consumeWhileAlive(consumer: Consumer, most?: number): Promise<ConsumerMessages> {
   const messages = await consumer.consume({ max_messages: most, idle_heartbeat: 1000, expires: 5000 });
-  const watch = async () => {
-    for await (const { type } of messages.status()) if (type === "heartbeats_missed") messages.stop();
+  let [heartbeats, signs] = [0, -1];
+  // The client's own watch on heartbeats is off while it reconnects, which it may never finish.
+  const watching = setInterval(() => {
+    const before = signs;
+    signs = heartbeats + messages.getReceived();
+    if (signs === before && messages.getPending() === 0) messages.stop();
+  }, REQUEST_MILLISECONDS).unref();
+  const count = async () => {
+    for await (const { type } of messages.status()) heartbeats += Number(type === "heartbeat");
+    clearInterval(watching);
   };
-  void watch();
+  void count();
   return messages;
 }
 
