@@ -107,7 +107,7 @@ export async function consumeWhileAlive(consumer: Consumer, most?: number): Prom
   const watching = setInterval(() => {
     const before = signs;
     signs = heartbeats + messages.getReceived();
-    if (signs === before && messages.getPending() === 0) messages.stop();
+    if (signs === before && messages.getProcessed() === messages.getReceived()) messages.stop();
   }, REQUEST_MILLISECONDS).unref();
   const count = async () => {
     for await (const { type } of messages.status()) heartbeats += Number(type === "heartbeat");
