@@ -13,6 +13,7 @@ const RECORDINGS = {
   "motorway-aggressive": "--route motorway --style aggressive --seconds 400 --episodes 4",
   "traffic-dongle": "--route traffic --logger obd --seconds 600 --rate 2",
   parking: "--route parking --seconds 120",
+  "country-racing": "--route country --style racing --seconds 600 --episodes 16",
 };
 
 const modewatch = (...args) => execFileSync(process.execPath, ["dist/modewatch.cjs", ...args], { stdio: "inherit" });
@@ -22,4 +23,4 @@ for (const [index, [name, flags]] of Object.entries(RECORDINGS).entries()) {
   const labels = flags.includes("--episodes") ? ["--labels", `recordings/${name}.episodes.json`] : [];
   modewatch("simulate", ...flags.split(" "), "--seed", `${index + 1}`, "-o", `recordings/${name}.csv`, ...labels);
 }
-modewatch("learn", "recordings", "-o", "src/model/built-in.json");
+modewatch("learn", "recordings", "--no-prior", "-o", "src/model/built-in.json");

@@ -4,14 +4,15 @@ import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CHANNEL_NAMES } from "../src/drive/channels.js";
-import { RECORDING_HEADER, recordingLine } from "../src/drive/native-log.js";
+import { recordingHeader, recordingLine } from "../src/drive/native-log.js";
 import { parseBatch, samplesAfter } from "../src/fleet/batch.js";
 import { samplesSubject } from "../src/fleet/names.js";
 import { parseCheckpoint } from "../src/fleet/worker/checkpoint.js";
-import { finish, prepare, restoreTrip, startTrip, step } from "../src/index.js";
+import { finish, parseModel, prepare, restoreTrip, startTrip, step } from "../src/index.js";
 import { LogParser } from "../src/ingest/log-parser.js";
 import { eventually, monitorArgs, startBroker, startWorker, storeAt } from "./fleet/fleet.js";
 import { jsonLines, modewatch, scratch, succeed } from "./support/command.js";
+import { alertsOf, bend, ramp, sampled, unsafeOf } from "./support/drives.js";
 import { describeWithProgram } from "./support/needs.js";
 
 const FOLDER = "test/fixtures/version-1";
@@ -20,10 +21,44 @@ test("a model and a recording of version 1 open whole", async () => {
   const args = [`${FOLDER}/recording.csv`, "--model", `${FOLDER}/model.json`, "--json"];
   const { stdout, stderr } = await modewatch(["alerts", ...args]);
   expect(stderr).toBe("");
-  expect(jsonLines(stdout)).toMatchObject([{ level: "unsafe", kind: "cornering", mode: "Fast bend" }]);
+  expect(jsonLines(stdout)).toMatchObject([{ level: "unsafe", kind: "cornering", cause: "mode" }]);
   expect(jsonLines(await succeed(["report", ...args]))).toMatchObject([
     { driver: "Ana", vehicle: "van-7", seconds: 40 },
   ]);
+});
+
+describe("a model of version 1", () => {
+  const stored = () => JSON.parse(readFileSync(`${FOLDER}/model.json`, "utf8"));
+  const withVerdicts = (verdictOf) =>
+    parseModel(
+      JSON.stringify({ ...stored(), modes: stored().modes.map((mode) => ({ ...mode, verdict: verdictOf(mode) })) }),
+    );
+  const fastBend = bend(20, 10, 80, ramp([5, 0], [8, 6], [12, 6], [14, 0]));
+
+  test("keeps its modes, its car and its fuel figures", () => {
+    const thirst = { idle: 0.5, base: 1, perEffort: 0.2 };
+    const model = parseModel(JSON.stringify({ ...stored(), thirst }));
+    const kept = stored().modes.map(({ name, verdict, mean }) => ({ name, verdict, mean: [...mean, 0] }));
+    expect(model.modes.slice(0, kept.length)).toMatchObject(kept);
+    expect(model).toMatchObject({ version: 2, car: stored().car, consumption: thirst });
+    expect(parseModel(JSON.stringify(model))).toEqual(model);
+  });
+
+  test("warns of a mode that the user marked", () => {
+    const model = withVerdicts(({ name, verdict }) => (name === "Motorway" ? "caution" : verdict));
+    const alerts = alertsOf(
+      sampled(30, 1, () => ({ speed: 125 })),
+      { model },
+    );
+    expect(alerts).toMatchObject([{ level: "caution", kind: "mode", mode: "Motorway" }]);
+  });
+
+  test("warns early, unless the user called its bends safe", () => {
+    expect(unsafeOf(fastBend, { model: withVerdicts(({ verdict }) => verdict), modesOnly: true })[0].load).toBeLessThan(
+      4,
+    );
+    expect(alertsOf(fastBend, { model: withVerdicts(() => "safe"), modesOnly: true })).toEqual([]);
+  });
 });
 
 test("a recording gives back every channel", () => {
@@ -31,7 +66,7 @@ test("a recording gives back every channel", () => {
     Object.fromEntries(CHANNEL_NAMES.map((channel, at) => [channel, row + at / 4])),
   );
   const parser = new LogParser("recording");
-  const text = RECORDING_HEADER + samples.map((sample) => recordingLine(sample)).join("");
+  const text = recordingHeader([]) + samples.map((sample) => recordingLine(sample, [])).join("");
   expect([...parser.push(Buffer.from(text)), ...parser.end()]).toEqual(samples);
 });
 
@@ -61,7 +96,7 @@ describe("a program's stored state", () => {
   test.each([
     [{ ...startTrip(), version: 3 }, "needs a newer modewatch"],
     [{ ...startTrip(), swerve: { side: "left" } }, "state.swerve.side"],
-    [{ ...stored(), belief: null }, "state.belief"],
+    [{ ...stored(), alerting: null }, "state.alerting"],
     ["text", "broken stored state"],
     [{ motion: null }, "broken stored state"],
   ])("is refused if it is broken or too new (%#)", (state, cause) => {
@@ -106,7 +141,7 @@ describeWithProgram("nats-server")("a fleet's store of version 1", () => {
 
     const exported = scratch("export");
     await succeed(["fleet", "export", "--nats", url, "--vehicle", "van-7", "-o", exported]);
-    const classified = (log) => succeed(["classify", log]);
+    const classified = async (log) => (await succeed(["classify", log])).replace(/,[^,]*Z,/g, ",");
     expect(await classified(join(exported, `van-7-${before.at(-1).trip}.csv`))).toBe(await classified(recording));
   }
 

@@ -6,8 +6,8 @@ import { LOAD_RELEASE, type Situation } from "./situation.js";
 
 /** At this multiple of the limit the tyres have little left, and a number would invite braking in the bend. */
 const NEAR_SLIDING = 1.6;
-/** The wheel is being unwound once the load falls by this many m/s² a second. */
-const UNWINDING = 2;
+/** The wheel is being wound or unwound once the load changes by this many m/s² a second. */
+const WINDING = 2;
 const SPEED_STEP = 5;
 
 /** What to tell the driver for each kind of alert, in four words at most. */
@@ -19,16 +19,18 @@ export const ADVICE: Record<AlertKind, (situation: Situation, setup: Setup) => s
   accelerating: () => "Ease off the throttle",
   speeding: ({ speed }, { limits: { topSpeed }, units }) =>
     topSpeed !== undefined && speed > topSpeed ? `Slow to ${Math.round(topSpeed / SPEED_UNITS[units])}` : "Slow down",
+  mode: ({ mode }) => mode.advice ?? mode.name,
 };
 
 function adviseOnBend({ motion, speed, loads }: Situation, { limits, units }: Setup): string {
-  const { lateral = 0, lateralRate } = motion;
+  const { lateral = 0, rise } = motion;
   // Said in mid-bend, "straighten" would send the car off the road.
-  const unwinding = Math.sign(lateral) * lateralRate < -UNWINDING;
-  if (unwinding) return "Straighten gently";
+  if (rise < -WINDING) return "Straighten gently";
   if (Math.abs(lateral) >= NEAR_SLIDING * limits.cornering) return "Ease off";
-  const calmLoad = Math.min(BRISK.cornering, LOAD_RELEASE * limits.cornering, LOAD_RELEASE * loads.cornering);
-  return slowTo(speed * Math.sqrt(calmLoad / loads.cornering), units);
+  // A warning that comes before the limit is of a bend that will reach it.
+  const load = rise > WINDING ? Math.max(loads.cornering, limits.cornering) : loads.cornering;
+  const calmLoad = Math.min(BRISK.cornering, LOAD_RELEASE * Math.min(limits.cornering, load));
+  return slowTo(speed * Math.sqrt(calmLoad / load), units);
 }
 
 function slowTo(speed: number, units: SpeedUnit): string {

@@ -1,12 +1,15 @@
-import { BRISK, SEVERITY, type Verdict } from "../drive/limits.js";
+import { BRISK, SEVERITY, type Verdict, worse } from "../drive/limits.js";
 import { roundTo } from "../drive/units.js";
 import { ADVICE } from "./advice.js";
 import type { Alert } from "./assessment.js";
 import type { Setup } from "./setup.js";
-import { CONCERNS, type Concern, limitVerdict, modeFor, type Situation, worse } from "./situation.js";
+import type { Concern, Situation } from "./situation.js";
+import { CONCERNS, limitVerdict, warningOn } from "./situation.js";
 
 /** An alert is cleared after this many calm seconds, so that one event is one alert. */
 const CLEARING_SECONDS = 1.5;
+/** The filter has already steadied the label. */
+const MODE_CLEARING_SECONDS = 0.5;
 /** A caution must last this long to be worth saying. An unsafe alert never waits. */
 const CAUTION_SECONDS = 0.3;
 /** Words stay up at least this long, to be read. */
@@ -66,17 +69,20 @@ export function clearAll(state: Alerting, time: number): readonly Alert[] {
 function updateWatch(watch: Watch, concern: Concern, situation: Situation, setup: Setup, changes: Alert[]): void {
   const { elapsed } = situation;
   const { time } = situation.motion;
-  const mode = modeFor(concern, situation);
-  const byMode = mode?.verdict ?? "safe";
-  const level = worse(byMode, limitVerdict(concern, situation, setup, false));
+  const { level: byMode = "safe", mode = situation.mode } = warningOn(concern, situation) ?? {};
+  const byLimit = limitVerdict(concern, situation, setup, false);
+  const level = worse(byMode, byLimit);
   const swerving = concern === "cornering" && situation.swerving;
 
   if (watch.alert) {
     const standing = SEVERITY[watch.alert.level];
-    const kept = SEVERITY[worse(byMode, limitVerdict(concern, situation, setup, true))] >= standing;
+    // An alert of a marked mode bears that mode's name, and so ends with it.
+    const isOther = concern === "mode" && mode.name !== watch.alert.mode;
+    const kept = !isOther && SEVERITY[worse(byMode, limitVerdict(concern, situation, setup, true))] >= standing;
     watch.calmSeconds = kept ? 0 : watch.calmSeconds + elapsed;
     const becameSwerve = swerving && watch.alert.kind === "cornering" && SEVERITY[level] === standing;
-    if (SEVERITY[level] <= standing && !becameSwerve && watch.calmSeconds < CLEARING_SECONDS) return;
+    const clearing = concern === "mode" ? MODE_CLEARING_SECONDS : CLEARING_SECONDS;
+    if (SEVERITY[level] <= standing && !becameSwerve && watch.calmSeconds < clearing) return;
     changes.push(cleared(watch.alert, time));
     watch.alert = undefined;
     if (becameSwerve) watch.cautionSeconds = CAUTION_SECONDS;
@@ -88,13 +94,13 @@ function updateWatch(watch: Watch, concern: Concern, situation: Situation, setup
   watch.alert = {
     level,
     kind,
-    cause: byMode === level ? "mode" : "limit",
-    mode: (mode ?? situation.mode).name,
+    cause: byLimit === level ? "limit" : "mode",
+    mode: mode.name,
     advice: ADVICE[kind](situation, setup),
     raisedAt: roundTo(time, 3),
     clearedAt: null,
     speed: roundTo(situation.speed, 1),
-    load: concern === "speeding" ? 0 : roundTo(situation.loads[concern], 1),
+    load: concern === "speeding" || concern === "mode" ? 0 : roundTo(situation.loads[concern], 1),
   };
   watch.calmSeconds = 0;
   watch.cautionSeconds = 0;

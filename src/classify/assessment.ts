@@ -4,14 +4,15 @@ import type { Motion } from "../drive/motion.js";
 
 /** No data is a state of its own, and never looks like safe. */
 export type Level = Verdict | "no-data";
-export type AlertKind = Axis | "swerving" | "speeding";
+/** `mode` is for a mode that the user has marked. */
+export type AlertKind = Axis | "swerving" | "speeding" | "mode";
 
 export interface Alert {
   /** An alert is printed and stored as it is, so it bears no tag. */
   type?: never;
   level: Exclude<Verdict, "safe">;
   kind: AlertKind;
-  /** `mode` if the mode's verdict calls for this level, and `limit` if only a limit does. */
+  /** `limit` if a limit alone calls for this level just then, and otherwise `mode`. */
   cause: "mode" | "limit";
   mode: string;
   advice: string;
@@ -21,7 +22,7 @@ export interface Alert {
   clearedAt: number | null;
   /** The speed when it was raised, in km/h. */
   speed: number;
-  /** The load that raised it, in m/s²; for a bend, the load to which the steering was heading. */
+  /** The load when it was raised, in m/s². */
   load: number;
 }
 

@@ -4,6 +4,7 @@ import { LONGEST_WATCHED_STEP } from "../drive/clock.js";
 import type { DroppedReadings } from "../drive/estimate.js";
 import { droppedReadings } from "../drive/estimate.js";
 import type { Remark } from "../drive/log.js";
+import { signalsOf } from "../model/features.js";
 import { clockTime } from "../ui/words.js";
 import { type Assessment, BENDS_NOT_WATCHED, isAssessment } from "./assessment.js";
 import { classifyBy } from "./pipeline.js";
@@ -26,6 +27,7 @@ class Coverage {
   private withoutBends = 0;
   private unfamiliar = 0;
   private sparse = 0;
+  private readonly heard = new Set<string>();
   private readonly setAside = new Set<string>();
 
   constructor(private readonly remark: Remark) {}
@@ -35,6 +37,7 @@ class Coverage {
       this.setAside.add(motion.setAside);
       this.remark(`from ${clockTime(motion.time)}, ${SET_ASIDE[motion.setAside]}`);
     }
+    for (const signal in motion.signals) this.heard.add(signal);
     this.seconds += motion.elapsed;
     if (motion.speed === undefined) this.withoutData += motion.elapsed;
     if (motion.lateral === undefined && motion.speed !== undefined) this.withoutBends += motion.elapsed;
@@ -42,8 +45,10 @@ class Coverage {
     if (unfamiliar) this.unfamiliar += motion.elapsed;
   }
 
-  remarks(): string[] {
+  remarks(signals: readonly string[]): string[] {
+    const lacking = signals.filter((signal) => !this.heard.has(signal));
     const spots = [
+      ...lacking.map((signal) => [this.seconds, `no ${signal}: the modes are told without it`] as const),
       [this.withoutData, "no speed: nothing is watched"],
       [this.sparse, "rows are over 4 s apart: hard braking goes unseen"],
       [this.withoutBends, BENDS_NOT_WATCHED],
@@ -65,12 +70,16 @@ export function remarksOnDropped(dropped: DroppedReadings): string[] {
 export function classifyAndRemark(setups: Observable<Setup>, id: string, remark: Remark) {
   const state = startTrip();
   const coverage = new Coverage((text) => remark(`${id}: ${text}`));
+  let signals: string[] = [];
+  const noteSignals = ({ model }: Setup) => {
+    signals = signalsOf(model);
+  };
   return pipe(
-    classifyBy(setups, state),
+    classifyBy(setups.pipe(tap(noteSignals)), state),
     tap({
       next: (event) => isAssessment(event) && coverage.add(event),
       complete() {
-        for (const text of [...remarksOnDropped(droppedReadings(state.motion)), ...coverage.remarks()])
+        for (const text of [...remarksOnDropped(droppedReadings(state.motion)), ...coverage.remarks(signals)])
           remark(`${id}: ${text}`);
       },
     }),

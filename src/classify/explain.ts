@@ -16,10 +16,10 @@ export function explainAlert(
   units: SpeedUnit,
 ): string {
   const inUnits = (kmh: number) => `${Math.round(kmh / SPEED_UNITS[units])} ${units}`;
-  const byMode = `That is the mode “${mode}”, whose verdict is ${level}.`;
-  if (kind === "speeding") {
-    return `The car was doing ${inUnits(speed)}. ${cause === "mode" ? byMode : `The top speed is ${inUnits(limits.topSpeed ?? 0)}.`}`;
-  }
+  if (kind === "mode") return `At ${inUnits(speed)} the car was in the mode “${mode}”, which is marked ${level}.`;
+  if (kind === "speeding")
+    return `The car was doing ${inUnits(speed)}. The top speed is ${inUnits(limits.topSpeed ?? 0)}.`;
+  const byMode = `That is the mode “${mode}”, and such driving tends to pass the limit within a second.`;
   const axis = kind === "swerving" ? "cornering" : kind;
   const threshold = (level === "unsafe" ? limits : BRISK)[axis];
   const together = load < threshold ? ", counting turning and changing speed together" : "";

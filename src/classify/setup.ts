@@ -3,6 +3,7 @@ import type { SpeedUnit } from "../drive/units.js";
 import { BUILT_IN_MODEL } from "../model/built-in.js";
 import type { Model } from "../model/model.js";
 import { ModeTracker } from "../model/tracker.js";
+import { Foresight } from "./foresight.js";
 
 export interface Settings {
   model: Model;
@@ -16,6 +17,7 @@ export interface Settings {
 /** Settings, and what can be worked out from them once. One setup serves any number of trips at a time. */
 export interface Setup extends Settings {
   tracker: ModeTracker;
+  foresight: Foresight;
   /** The lowest load, in m/s², at which any limit speaks. */
   calmGrip: number;
 }
@@ -23,5 +25,13 @@ export interface Setup extends Settings {
 export function prepare(settings: Partial<Settings> = {}): Setup {
   const { model = BUILT_IN_MODEL, limits = LIMIT_PRESETS.dry, units = "km/h", modesOnly = false } = settings;
   const calmGrip = Math.min(...AXES.flatMap((axis) => [limits[axis], BRISK[axis]]));
-  return { model, limits, units, modesOnly, calmGrip, tracker: new ModeTracker(model) };
+  return {
+    model,
+    limits,
+    units,
+    modesOnly,
+    calmGrip,
+    tracker: new ModeTracker(model),
+    foresight: new Foresight(model, limits),
+  };
 }

@@ -1,11 +1,13 @@
-import { type Axis, type Loads, SEVERITY, type Verdict, verdictOn } from "../drive/limits.js";
+import { type Loads, type Verdict, verdictOn } from "../drive/limits.js";
 import type { Motion } from "../drive/motion.js";
 import type { Mode } from "../model/model.js";
+import { isMarked } from "../model/model.js";
+import type { Warning, Warnings } from "./foresight.js";
 import type { Setup } from "./setup.js";
 
 /** The things that are watched apart. Each has at most one alert at a time. */
-export const CONCERNS = ["cornering", "braking", "accelerating", "speeding"] as const;
-export type Concern = Axis | "speeding";
+export const CONCERNS = ["cornering", "braking", "accelerating", "speeding", "mode"] as const;
+export type Concern = (typeof CONCERNS)[number];
 
 /** All that alerts and advice are decided on. */
 export interface Situation {
@@ -15,8 +17,7 @@ export interface Situation {
   speed: number;
   loads: Loads;
   mode: Mode;
-  /** A second manoeuvre that goes on at the same time. */
-  companion: Mode | undefined;
+  warnings: Warnings | undefined;
   swerving: boolean;
 }
 
@@ -26,20 +27,16 @@ const SPEED_RELEASE = 0.97;
 /** Over the top speed is a caution, and over it by this factor is unsafe. */
 const UNSAFE_SPEED = 1.1;
 
-export function worse(first: Verdict, second: Verdict): Verdict {
-  return SEVERITY[second] > SEVERITY[first] ? second : first;
-}
-
-/** The mode whose verdict bears on a concern. An everyday mode that a user has marked is a matter of speed. */
-export function modeFor(concern: Concern, { mode, companion }: Situation): Mode | undefined {
-  if (companion?.manoeuvre?.axis === concern) return companion;
-  return (mode.manoeuvre?.axis ?? "speeding") === concern ? mode : undefined;
+/** What the modes say of one concern. A mode that the user has marked is a concern of its own. */
+export function warningOn(concern: Concern, { mode, warnings }: Situation): Warning | undefined {
+  if (concern === "mode") return mode.verdict !== "safe" && isMarked(mode) ? { level: mode.verdict, mode } : undefined;
+  return concern === "speeding" ? undefined : warnings?.[concern];
 }
 
 /** What the limits say of one concern: whether a level is reached or, if `standing`, whether it is kept. */
 export function limitVerdict(concern: Concern, { loads, speed }: Situation, setup: Setup, standing: boolean): Verdict {
   const { limits, modesOnly } = setup;
-  if (modesOnly) return "safe";
+  if (modesOnly || concern === "mode") return "safe";
   if (concern !== "speeding") return verdictOn(concern, loads, limits, standing ? LOAD_RELEASE : 1);
   const topSpeed = (limits.topSpeed ?? Infinity) * (standing ? SPEED_RELEASE : 1);
   if (speed > UNSAFE_SPEED * topSpeed) return "unsafe";

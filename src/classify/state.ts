@@ -41,18 +41,19 @@ export function restoreTrip(stored: unknown): TripState {
   const { version = 1 } = Object(stored);
   if (version > STATE_VERSION) throw new InputError(`stored state of version ${version} needs a newer modewatch`);
   const state = checkedAgainst(startTrip(), version === 1 ? fromVersion1(Object(stored)) : stored, "state");
-  for (const [channel, sensor] of Object.entries(state.motion.plain ?? {}))
+  for (const [channel, sensor] of Object.entries({ ...state.motion.plain, ...state.motion.signals }))
     checkedAgainst(startSensor(), sensor, channel);
   return state;
 }
 
-/** The clock, what was learned of each sensor, the belief and the alerts go on. What is new starts afresh. */
+/** The clock, what was learned of each sensor and the alerts go on. The modes have changed, so the belief starts afresh. */
 function fromVersion1(stored: Fields): unknown {
   const { clock, speedometer, accelerometer, yaw, compass, rpm, fuel, airflow, ...same } = Object(stored.motion);
   const { stirred: isActive, isAfterword: outlastsAlert, ...alerting } = Object(stored.alerting);
   const { started, origin } = Object(clock);
   const { sensor, anchors, oldest, slope: value, slopeKnown: isKnown, slopeAt: takenAt } = Object(speedometer);
   if (typeof started !== "boolean" || !sensor) throw new InputError("broken stored state at state.motion");
+  if (!Array.isArray(alerting.watches)) throw new InputError("broken stored state at state.alerting");
   const plain = Object.entries({ rpm, fuel, airflow }).map(([name, own]) => [name, filledIn(startSensor(), own)]);
   const motion = {
     ...same,
@@ -62,7 +63,12 @@ function fromVersion1(stored: Fields): unknown {
     bends: { yaw, compass },
     plain: Object.fromEntries(plain),
   };
-  return filledIn(startTrip(), { ...stored, version: 2, motion, alerting: { ...alerting, isActive, outlastsAlert } });
+  const watches = [...alerting.watches, ...startAlerting().watches.slice(alerting.watches.length)];
+  return filledIn(startTrip(), {
+    motion,
+    swerve: stored.swerve,
+    alerting: { ...alerting, watches, isActive, outlastsAlert },
+  });
 }
 
 /** What is stored, with whatever it lacks taken from a fresh one. */

@@ -3,9 +3,8 @@ import { blankSample } from "../drive/channels.js";
 import { estimateMotion } from "../drive/estimate.js";
 import { loadsOf } from "../drive/limits.js";
 import type { Motion } from "../drive/motion.js";
-import { FEATURES, SLOT, writeFeatures } from "../model/features.js";
+import { isMarked } from "../model/model.js";
 import { clearAll, NO_ALERTS, updateAlerts } from "./alerting.js";
-import { anticipateLateral } from "./anticipation.js";
 import type { Alert, Assessment } from "./assessment.js";
 import { channelsIn, gather, isSameInstant } from "./instant.js";
 import type { Setup } from "./setup.js";
@@ -83,24 +82,17 @@ function assess(state: TripState, sample: Sample, isWhole: boolean, setup: Setup
   };
 }
 
-/** Scratch space; it carries nothing from one sample to the next. */
-const row = new Float64Array(FEATURES.length);
-
 /** Follows the modes, and gives the alerts that are cleared or raised. */
 function judge(state: TripState, motion: Motion, speed: number, setup: Setup): readonly Alert[] {
   const { belief, alerting, unjudgedSeconds: elapsed } = state;
-  const { model, limits, tracker } = setup;
+  const { model, tracker, foresight } = setup;
   state.unjudgedSeconds = 0;
-  const lateral = anticipateLateral(motion, speed, limits);
-  const loads = loadsOf(speed, lateral, motion.longitudinal);
-  if (tracker.isDue(belief, elapsed, loads)) {
-    writeFeatures(motion, row, tracker.densities.slots);
-    if (lateral !== undefined) row[SLOT.lateral] = Math.abs(lateral);
-    tracker.weigh(belief, row, loads);
-  }
+  const loads = loadsOf(speed, motion.lateral, motion.longitudinal);
+  tracker.follow(belief, motion, elapsed);
+  const warnings = foresight.warn(motion, loads, belief.mode);
+  if (warnings && !isMarked(model.modes[belief.mode])) tracker.startAfresh(belief, motion);
   const mode = model.modes[belief.mode];
   const swerving = isSwerving(state.swerve, motion.time, motion.lateral);
-  if (!alerting.isActive && isCalm(mode, loads, speed, setup)) return NO_ALERTS;
-  const companion = belief.companion < 0 ? undefined : model.modes[belief.companion];
-  return updateAlerts(alerting, { motion, elapsed, speed, loads, mode, companion, swerving }, setup);
+  if (!alerting.isActive && !warnings && isCalm(mode, loads, speed, setup)) return NO_ALERTS;
+  return updateAlerts(alerting, { motion, elapsed, speed, loads, mode, warnings, swerving }, setup);
 }

@@ -30,5 +30,5 @@ export function startAdapting({ model, modelPath: path }: MonitorSettings) {
 
 /** All but what a user edits. */
 function learnedPartOf(model: Model): string {
-  return JSON.stringify(model, (key, value) => (key === "name" || key === "verdict" ? undefined : value));
+  return JSON.stringify(model, (key, value) => (["name", "verdict", "advice"].includes(key) ? undefined : value));
 }

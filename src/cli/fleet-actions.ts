@@ -6,7 +6,7 @@ import { firstValueFrom } from "rxjs";
 import { InputError } from "../drive/input-error.js";
 import { AXES } from "../drive/limits.js";
 import type { Log } from "../drive/log.js";
-import { RECORDING_HEADER, recordingLine } from "../drive/native-log.js";
+import { recordingHeader, recordingLine } from "../drive/native-log.js";
 import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
 import { deleteVehicle, storedAlerts, storedLog, storedRatings, storedRecordings } from "../fleet/archive.js";
 import { Board } from "../fleet/board/board.js";
@@ -15,6 +15,7 @@ import { checkVehicle } from "../fleet/names.js";
 import { FleetSettings, storeSettings } from "../fleet/settings.js";
 import { openStore, provision, type Retention, type Store, withRetries } from "../fleet/store.js";
 import { Worker } from "../fleet/worker/worker.js";
+import { signalsOf } from "../model/features.js";
 import { refusalOf } from "../node/files/file-error.js";
 import { PRIVATE, replaceFile } from "../node/files/replace-file.js";
 import { rankingText } from "../report/report-text.js";
@@ -102,19 +103,23 @@ export function exportDrives(flags: Flags & { vehicle: string; output: string })
     const recordings = await storedRecordings(store, vehicle);
     if (recordings.length === 0) throw new InputError(`no drive of ${vehicle} is stored`);
     await mkdir(output, { recursive: true, mode: 0o700 }).catch(refusalOf(output));
+    const settings = new FleetSettings(store, remark);
+    await settings.refresh();
+    const signals = signalsOf(settings.of(vehicle).setup.model);
     for (const recording of recordings) {
       const path = join(output, `${vehicle}-${recording.trip}.csv`);
-      await replaceFile(path, recordingText(storedLog(store, vehicle, recording)), PRIVATE);
+      await replaceFile(path, recordingText(storedLog(store, vehicle, recording), signals), PRIVATE);
       remark(`Wrote ${path}`);
     }
   });
 }
 
-async function* recordingText({ batches, facts }: Log): AsyncGenerator<string> {
-  yield RECORDING_HEADER;
+async function* recordingText({ batches, facts, askFor }: Log, signals: readonly string[]): AsyncGenerator<string> {
+  askFor?.(signals);
+  yield recordingHeader(signals);
   let rows = 0;
   for await (const batch of batches)
-    yield batch.map((sample) => recordingLine(sample, rows++ === 0 ? facts : undefined)).join("");
+    yield batch.map((sample) => recordingLine(sample, signals, rows++ === 0 ? facts : undefined)).join("");
 }
 
 export function deleteDrives(flags: Flags & { vehicle: string }): Promise<void> {

@@ -10,6 +10,7 @@ import { LIMIT_PRESETS } from "../drive/limits.js";
 import type { Log } from "../drive/log.js";
 import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
 import { BUILT_IN_MODEL } from "../model/built-in.js";
+import { signalsOf } from "../model/features.js";
 import { FUELS } from "../model/fuel.js";
 import type { MonitorSettings } from "../monitor/events.js";
 import { remark } from "./output.js";
@@ -68,5 +69,6 @@ export async function settingsFrom(flags: JudgingFlags): Promise<MonitorSettings
 
 /** A log's assessments and alerts, and at their end the remarks on what could not be judged. */
 export function judgeLog(log: Log, settings: Settings): Observable<Assessment | Alert> {
+  log.askFor?.(signalsOf(settings.model));
   return samplesOf(log).pipe(classifyAndRemark(of(prepare(settings)), log.id, remark));
 }

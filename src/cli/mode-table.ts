@@ -1,17 +1,18 @@
 import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
-import { byLevelThenSpeed, type Model, weightsOf } from "../model/model.js";
+import type { Model } from "../model/model.js";
+import { sharesOf } from "../model/model.js";
 import { formatTable } from "../ui/text-table.js";
 import { percent } from "../ui/words.js";
 
 export function modeTable(model: Model, units: SpeedUnit): string {
-  const shares = weightsOf(model);
-  const modes = model.modes.map((mode, index) => ({ ...mode, share: shares[index] })).sort(byLevelThenSpeed);
-  const rows = modes.map(({ name, typical, verdict, share }) => [
+  const shares = sharesOf(model);
+  const rows = model.modes.map(({ name, typical, verdict, risk, inherited }, index) => [
     name,
     `${Math.round(typical.speed / SPEED_UNITS[units])} ${units}`,
     typical.throttle === undefined ? "-" : `${Math.round(typical.throttle)}%`,
-    percent(share),
+    inherited && shares[index] === 0 ? "inherited" : percent(shares[index]),
+    percent(risk),
     verdict,
   ]);
-  return formatTable([["Mode", "Speed", "Throttle", "Time", "Verdict"], ...rows], [1, 2, 3]);
+  return formatTable([["Mode", "Speed", "Throttle", "Time", "Risk", "Verdict"], ...rows], [1, 2, 3, 4]);
 }

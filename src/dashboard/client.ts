@@ -17,7 +17,7 @@ export type Command<Dropped = File> =
   | { type: "edit"; modes: ModeEdit[] }
   | { type: "learn" | "replay"; files: Dropped[] };
 
-export type ModeEdit = Pick<Mode, "name" | "verdict">;
+export type ModeEdit = Pick<Mode, "name" | "verdict" | "advice">;
 
 export interface CommandResult {
   ok: boolean;

@@ -153,11 +153,11 @@ function withEdits(stored: Model, shown: Model, edits: readonly ModeEdit[]): Mod
   const modes = stored.modes.map((mode) => ({ ...mode }));
   shown.modes.forEach((before, index) => {
     const mode = modes[stored.modes.findIndex(({ name }) => name === before.name)];
-    const { name, verdict } = edits[index];
-    if (name === before.name && verdict === before.verdict) return;
+    const edit = { ...edits[index], advice: edits[index].advice || undefined };
+    const changed = (["name", "verdict", "advice"] as const).filter((field) => edit[field] !== before[field]);
+    if (changed.length === 0) return;
     if (!mode) throw new InputError(CHANGED_ELSEWHERE);
-    mode.name = name;
-    if (verdict !== before.verdict) mode.verdict = verdict;
+    for (const field of changed) Object.assign(mode, { [field]: edit[field] });
   });
   return { ...stored, modes };
 }

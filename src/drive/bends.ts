@@ -93,8 +93,7 @@ export function watchBends(state: BendSensors, motion: Motion, speed: number, sa
   const trusted = bends.isYawTooSmall ? undefined : measured;
   if (bySteering !== undefined && Math.abs(bySteering - (trusted ?? bySteering)) < CONTRADICTION) {
     motion.steeringRate = steering.rate;
-    motion.steeredLateral = bySteering;
-    motion.lateralRate = bends.gain * lateralDemand(car, speed, steering.rate);
+    motion.rise = Math.sign(bySteering) * bends.gain * lateralDemand(car, speed, steering.rate);
   }
   if (bends.isYawTooSmall) motion.setAside = "yaw";
   else if (bySteering === undefined && isFaulty(state, time, measured)) motion.setAside = "steering";

@@ -22,7 +22,7 @@ const TABLE = {
     unit: "km/h",
     // Some cars log reversing as a negative speed.
     range: [-60, 450],
-    feature: { leastSpread: 1, lower: "slower", higher: "faster" },
+    feature: { leastSpread: 3, lower: "slower", higher: "faster" },
   },
   throttle: {
     column: "throttle_pct",
@@ -30,7 +30,7 @@ const TABLE = {
     unit: "%",
     // Scaled bytes overshoot a little at both ends.
     range: [-1, 102],
-    feature: { leastSpread: 8, lower: "less throttle", higher: "more throttle" },
+    feature: { leastSpread: 5, lower: "less throttle", higher: "more throttle" },
   },
   steering: {
     column: "steering_deg",
@@ -102,7 +102,10 @@ export const CHANNELS: typeof TABLE & Record<Channel, ChannelDefinition> = TABLE
 export const CHANNEL_NAMES = Object.keys(CHANNELS) as Channel[];
 
 /** One row of a log, as logged, in the units of `CHANNELS`. An absent reading is `undefined`, never 0. */
-export type Sample = { time: number } & { [Name in SensorChannel]?: number };
+export type Sample = { time: number; signals?: Signals } & { [Name in SensorChannel]?: number };
+
+/** Readings that are no channel, but that a model is made of: by the names that it has for them, and as logged. */
+export type Signals = Record<string, number | undefined>;
 
 const BLANK = Object.fromEntries(CHANNEL_NAMES.map((channel) => [channel, undefined]));
 

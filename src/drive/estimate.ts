@@ -2,7 +2,7 @@ import { readLongitudinal, startAccelerometer } from "./accelerometer.js";
 import type { BendSensors } from "./bends.js";
 import { startBends, watchBends } from "./bends.js";
 import type { Car } from "./car.js";
-import type { Sample, SensorChannel } from "./channels.js";
+import type { Sample, SensorChannel, Signals } from "./channels.js";
 import { blankSample, CHANNELS } from "./channels.js";
 import type { Clock } from "./clock.js";
 import { claimedTime, LONGEST_WATCHED_STEP, startClock, tick } from "./clock.js";
@@ -28,6 +28,7 @@ export interface MotionState extends BendSensors {
   pedal: Pedal;
   /** Each is made at its first reading, so that a new channel changes no stored state. */
   plain?: Partial<Record<PlainChannel, Sensor>>;
+  signals: Record<string, Sensor> | undefined;
 }
 
 /** In percent of its travel. */
@@ -45,6 +46,7 @@ export function startMotion(): MotionState {
     accelerometer: startAccelerometer(),
     bends: startBends(),
     plain: undefined,
+    signals: undefined,
   };
 }
 
@@ -68,8 +70,7 @@ export function estimateMotion(state: MotionState, logged: Sample, car: Car): Mo
     steering: undefined,
     steeringRate: 0,
     lateral: undefined,
-    steeredLateral: undefined,
-    lateralRate: 0,
+    rise: 0,
     bendSource: undefined,
     measuredLateral: undefined,
     longitudinal: undefined,
@@ -87,6 +88,7 @@ export function estimateMotion(state: MotionState, logged: Sample, car: Car): Mo
   motion.refresh = motion.isSparse ? speedometer.pace : refreshOf(speedometer.sensor);
   motion.throttle = readPedal(state.pedal, time, sample.throttle, car);
   readPlainChannels(state, motion, sample);
+  if (sample.signals || state.signals) readSignals(state, motion, sample.signals);
   if (motion.speed === undefined) return motion;
 
   watchBends(state, motion, motion.speed, sample, car);
@@ -107,6 +109,17 @@ function readPlainChannels(state: MotionState, motion: Motion, sample: Sample): 
   }
 }
 
+const ANY_READING = [-1e12, 1e12] as const;
+
+function readSignals(state: MotionState, motion: Motion, readings: Signals = {}): void {
+  for (const name in readings)
+    if (!state.signals || !Object.hasOwn(state.signals, name))
+      state.signals = { ...state.signals, [name]: startSensor() };
+  motion.signals = {};
+  for (const name in state.signals)
+    motion.signals[name] = readInRange(state.signals[name], motion.time, readings[name], ANY_READING);
+}
+
 function hasFrozen(state: MotionState, { time, throttle = 0 }: Motion): boolean {
   const { freeze, speedometer, track } = state;
   const { sensor: speed } = speedometer;
@@ -123,7 +136,7 @@ function hasFrozen(state: MotionState, { time, throttle = 0 }: Motion): boolean 
 }
 
 function forEachSensor(state: MotionState, visit: (sensor: Sensor, channel: string) => void): void {
-  const { speedometer, pedal, steering, accelerometer, bends, plain } = state;
+  const { speedometer, pedal, steering, accelerometer, bends, plain, signals } = state;
   visit(speedometer.sensor, "speed");
   visit(pedal.sensor, "throttle");
   visit(steering.sensor, "steering");
@@ -132,6 +145,7 @@ function forEachSensor(state: MotionState, visit: (sensor: Sensor, channel: stri
   visit(bends.yaw, "yaw");
   visit(bends.compass.sensor, "heading");
   for (const channel in plain) visit(plain[channel as PlainChannel] as Sensor, channel);
+  for (const name in signals) visit(signals[name], name);
 }
 
 export type DroppedReadings = Partial<Record<SensorChannel, number>>;

@@ -9,6 +9,10 @@ export const VERDICTS = ["safe", "caution", "unsafe"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 export const SEVERITY: Record<Verdict, number> = { safe: 0, caution: 1, unsafe: 2 };
 
+export function worse(first: Verdict, second: Verdict): Verdict {
+  return SEVERITY[second] > SEVERITY[first] ? second : first;
+}
+
 /** The loads from which driving is unsafe. They are settings: no model or recording can relax them. */
 export interface Limits extends Loads {
   /** In km/h. No speed limit is known without it. */

@@ -24,8 +24,23 @@ export interface Log {
   id: string;
   /** They are filled in as it is read. */
   facts?: LogFacts;
+  /** Has its samples hold these columns or signals too, when it is next read. */
+  askFor?(signals: readonly string[]): void;
   batches: AsyncIterable<readonly Sample[]> | Iterable<readonly Sample[]>;
 }
 
 /** Tells the user of something that is odd, but stops nothing. */
 export type Remark = (text: string) => void;
+
+/** Gives the clock's time, in ISO 8601, at some seconds into a log. A time with no zone stays without one. */
+export function clockFrom(started: string | undefined, decimals = true): (seconds: number) => string | undefined {
+  const hasZone = /(Z|[+-]\d\d:\d\d)$/.test(started ?? "");
+  const start = Date.parse(hasZone ? `${started}` : `${started}Z`);
+  if (Number.isNaN(start)) return () => undefined;
+  return (seconds) => {
+    const time = new Date(start + Math.round(1000 * seconds));
+    return Number.isNaN(time.getTime())
+      ? undefined
+      : time.toISOString().slice(0, decimals ? 23 : 19) + (hasZone ? "Z" : "");
+  };
+}

@@ -1,4 +1,4 @@
-import type { Channel, ChannelWith } from "./channels.js";
+import type { Channel, ChannelWith, Signals } from "./channels.js";
 import { CHANNEL_NAMES, CHANNELS } from "./channels.js";
 import type { Tick } from "./clock.js";
 
@@ -37,15 +37,16 @@ export interface Motion extends Partial<Record<PlainChannel, number>> {
   steeringRate: number;
   /** In m/s², positive to the left. */
   lateral: number | undefined;
-  /** The load that the steering asks for, which leads the car's, and its rise a second. Only while that is believed. */
-  steeredLateral: number | undefined;
-  lateralRate: number;
+  /** How fast the steering is raising that load, which it leads, in m/s³; below 0 as the wheel is unwound. 0 if unknown. */
+  rise: number;
   bendSource: BendSource | undefined;
   /** Lateral acceleration by yaw rate or accelerometer, trusted or not, against which a car's steering is fitted. */
   measuredLateral: number | undefined;
   /** In m/s², positive forwards. */
   longitudinal: number | undefined;
   yaw: number | undefined;
+  /** The latest of each, where the samples have any. */
+  signals?: Signals;
 }
 
 /** False for a row that is sent again, or whose time is not believed. */

@@ -30,14 +30,16 @@ export function csvNumber(value: number | undefined): string {
   return (value < 0 ? "-" : "") + whole + FRACTIONS[thousandths - 1000 * whole];
 }
 
-/** A recording has every channel, and then its facts, which only its first row fills. */
-export const RECORDING_HEADER = headerLine(CHANNEL_NAMES).replace(
-  "\n",
-  `,${FACT_COLUMNS.map(([, column]) => column)}\n`,
-);
+/** A recording has every channel, its model's signals, and then its facts, which only its first row fills. */
+export function recordingHeader(signals: readonly string[]): string {
+  const rest = [...signals.map(csvText), ...FACT_COLUMNS.map(([, column]) => column)];
+  return `${headerLine(CHANNEL_NAMES).trimEnd()},${rest}\n`;
+}
 
-export function recordingLine(sample: Sample, facts?: LogFacts): string {
-  return cellsOf(sample, CHANNEL_NAMES) + (facts ? factCells(facts) : NO_FACTS);
+export function recordingLine(sample: Sample, signals: readonly string[], facts?: LogFacts): string {
+  let cells = cellsOf(sample, CHANNEL_NAMES);
+  for (const signal of signals) cells += `,${csvNumber(sample.signals?.[signal])}`;
+  return cells + (facts ? factCells(facts) : NO_FACTS);
 }
 
 const FORMULA = /^'*\s*[=+\-@]/;

@@ -51,18 +51,22 @@ export async function storedRecordings(store: Store, vehicle: string): Promise<S
 
 export function storedLog(store: Store, vehicle: string, { trip, from }: StoredRecording): Log {
   const facts = { vehicle, recording: trip };
+  let signals: readonly string[] = [];
+  const askFor = (wanted: readonly string[]) => {
+    signals = wanted;
+  };
   async function* read() {
     let count = 0;
     for await (const [batch] of storedBatches(store, vehicle, from)) {
       if (batch.trip !== trip) continue;
       const { started, driver } = batch;
       Object.assign(facts, started && { started }, driver && { driver });
-      yield samplesAfter(batch, count);
+      yield samplesAfter(batch, count, signals);
       count = Math.max(count, batch.first + batch.rows.length);
       if (batch.end) return;
     }
   }
-  return { id: `${vehicle}/${trip}`, facts, batches: read() };
+  return { id: `${vehicle}/${trip}`, facts, askFor, batches: read() };
 }
 
 /** Tells whether anything of it was stored. */

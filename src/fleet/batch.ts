@@ -24,7 +24,7 @@ const batchSchema = z
     trip: z.string().regex(ID),
     /** How many of the recording's rows came before these. By it, rows that are sent twice count once. */
     first: z.int().min(0),
-    /** By their names in the native log. One that is not known here is passed over. */
+    /** By their names in the native log. One that is no channel, nor a signal of the model, is passed over. */
     columns: z.array(z.string()).max(MOST_COLUMNS).default(USUAL_COLUMNS),
     rows: z.custom<Row[]>((rows) => Array.isArray(rows) && rows.length <= MOST_ROWS && rows.every(isRow)),
     started: z.string().max(LONGEST_FACT).optional(),
@@ -56,12 +56,18 @@ export function parseBatch(text: string): Batch | string {
 const CHANNEL_IN = new Map<string, Channel>(CHANNEL_NAMES.map((channel) => [CHANNELS[channel].column, channel]));
 
 /** The samples of a batch that follow the recording's first `count`. */
-export function samplesAfter({ first, columns, rows }: Batch, count: number): Sample[] {
+export function samplesAfter(
+  { first, columns, rows }: Batch,
+  count: number,
+  signals: readonly string[] = [],
+): Sample[] {
   const channels = columns.map((column) => CHANNEL_IN.get(column));
   return rows.slice(Math.max(0, count - first)).map((row) => {
     const sample = blankSample();
     row.forEach((reading, at) => {
-      if (channels[at] && reading !== null) sample[channels[at]] = reading;
+      if (reading === null) return;
+      if (channels[at]) sample[channels[at]] = reading;
+      if (signals.includes(columns[at])) sample.signals = { ...sample.signals, [columns[at]]: reading };
     });
     return sample;
   });

@@ -25,6 +25,8 @@ const LONGEST_PREAMBLE = { lines: 150, vboLines: 5000, characters: 2 ** 22 };
 
 export interface ParseOptions {
   mappings?: readonly Mapping[];
+  /** Further columns or signals to read, by name, for a model that has them among its features. */
+  signals?: readonly string[];
   dbc?: Dbc;
   /** The CAN bus to listen to. By default each message is taken from the first bus that has it. */
   bus?: string;
@@ -61,11 +63,11 @@ export class LogParser {
   /** `source` names the log in errors and remarks. */
   constructor(
     private readonly source: string,
-    { mappings = [], dbc, bus, onRemark }: ParseOptions = {},
+    { mappings = [], signals, dbc, bus, onRemark }: ParseOptions = {},
     readonly facts: LogFacts = {},
   ) {
     const remark = (text: string) => onRemark?.(`${source}: ${text}`);
-    this.chooser = new Chooser(mappings);
+    this.chooser = new Chooser(mappings, signals);
     this.context = {
       chooser: this.chooser,
       facts: this.facts,

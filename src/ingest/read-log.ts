@@ -20,8 +20,9 @@ export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 export function readLog(id: string, open: () => Bytes, options: ParseOptions = {}): ParsedLog {
   const facts: LogFacts = {};
   let uses = 0;
+  let { signals } = options;
   async function* read() {
-    if (uses++ > 0) log.parser = new LogParser(id, options, facts);
+    if (uses++ > 0 || signals !== options.signals) log.parser = new LogParser(id, { ...options, signals }, facts);
     const { parser } = log;
     for await (const bytes of open()) {
       for (let at = 0; at < bytes.length; at += BATCH_BYTES) yield parser.push(bytes.subarray(at, at + BATCH_BYTES));
@@ -32,6 +33,9 @@ export function readLog(id: string, open: () => Bytes, options: ParseOptions = {
     id,
     facts,
     parser: new LogParser(id, options, facts),
+    askFor(wanted) {
+      if (wanted.length > 0) signals = wanted;
+    },
     batches: { [Symbol.asyncIterator]: read },
   };
   return log;

@@ -3,26 +3,26 @@ import { kDistances, suggestEps } from "../cluster/density/k-distance.js";
 import { optics } from "../cluster/density/optics.js";
 import type { Dendrogram } from "../cluster/hierarchy/dendrogram.js";
 import { buildDendrogram } from "../cluster/hierarchy/linkage.js";
-import { ALGORITHMS, LINKAGES } from "../cluster/parameters.js";
-import { countOf, type Points, pick } from "../cluster/points.js";
+import { ALGORITHMS, LINKAGES, takes } from "../cluster/parameters.js";
+import { countOf, indicesUpTo, type Points, pick } from "../cluster/points.js";
 import { sampleIndices, seededRandom } from "../cluster/random.js";
 import { silhouette } from "../cluster/validation/internal.js";
 import { type Measures, stability, sweepK } from "../cluster/validation/relative.js";
 import { present } from "../drive/channels.js";
 import type { Log } from "../drive/log.js";
-import { type Feature, SLOT } from "../model/features.js";
+import type { Feature } from "../model/features.js";
+import { clusterCommon } from "./common.js";
 import { type Driving, gatherDriving } from "./gather.js";
-import { setApart } from "./grouping.js";
-import { clusterDriving, type Method } from "./method.js";
+import type { Method } from "./method.js";
 import type { OnProgress } from "./progress.js";
-import { pointsOf } from "./space.js";
+import { pointsOf, spaceOfDriving } from "./space.js";
 import { ROW_SECONDS } from "./table.js";
 
 export interface Trial {
   name: string;
   /** The flags that make `learn` use it. */
   flags: string;
-  /** Of everyday driving; standing still and hard manoeuvres come on top, alike for all methods. */
+  /** Of common driving. The rest is `noise` here, of which `learn` makes the modes of rare driving. */
   modes: number;
   noise: number;
   /** Undefined with fewer than two modes. */
@@ -49,6 +49,8 @@ export interface Comparison {
 
 export interface CompareOptions {
   features?: readonly Feature[];
+  /** For the methods that take one. */
+  k?: number;
   seed?: number;
   onProgress?: OnProgress;
 }
@@ -66,17 +68,18 @@ const NEAR_ENOUGH = 0.97;
 
 /** Runs every method on the same drives, as `learn` would. */
 export async function compareMethods(logs: readonly Log[], options: CompareOptions = {}): Promise<Comparison> {
-  const { seed, onProgress } = options;
+  const { k, seed, onProgress } = options;
   const driving = await gatherDriving(logs, options.features, onProgress);
-  const { everyday } = setApart(driving.series, driving.features, undefined);
-  const rows = everyday.filter((_, at) => at % Math.ceil(everyday.length / MOST_ROWS) === 0);
-  const points = pointsOf(driving, rows);
+  const rows = indicesUpTo(driving.series.length).filter(
+    (row, _, { length }) => row % Math.ceil(length / MOST_ROWS) === 0,
+  );
+  const points = pointsOf(driving.series, rows, spaceOfDriving(driving));
   const plotted = sampleIndices(seededRandom(seed), rows.length, PLOTTED_ROWS);
 
   const trials = METHODS.map((method) => {
     const name = method.linkage ? `${method.linkage} linkage` : method.algorithm;
     onProgress?.({ stage: "comparing", method: name });
-    return tryMethod(name, { ...method, seed }, points, plotted);
+    return tryMethod(name, { ...method, seed, k: takes(method.algorithm, "k") ? k : undefined }, points, plotted);
   });
   return {
     features: driving.features,
@@ -92,7 +95,7 @@ export async function compareMethods(logs: readonly Log[], options: CompareOptio
 }
 
 function tryMethod(name: string, method: Method, points: Points, plotted: Int32Array): Trial {
-  const run = (some: Points): Clustering => clusterDriving(some, method);
+  const run = (some: Points): Clustering => clusterCommon(some, method);
   const start = performance.now();
   const { labels, centres } = run(points);
   const seconds = (performance.now() - start) / 1000;
@@ -119,7 +122,7 @@ function recommend(trials: readonly Trial[]): Trial | undefined {
 }
 
 function valuesOf({ series, features }: Driving, rows: Int32Array): (number | undefined)[][] {
-  return Array.from(rows, (row) => features.map((feature) => present(series.at(row, SLOT[feature]))));
+  return Array.from(rows, (row) => series.slotsOf(features).map((slot) => present(series.at(row, slot))));
 }
 
 function curvesOf(sample: Points, seed: number | undefined) {

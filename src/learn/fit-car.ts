@@ -1,8 +1,8 @@
 import { compare, fitLine, type LineFit, startAgreement } from "../drive/agreement.js";
 import { type Car, lateralDemand, lateralFromSteering, TYPICAL_CAR } from "../drive/car.js";
 import { clamp, roundTo } from "../drive/units.js";
-import { SLOT } from "../model/features.js";
-import { IS_STEERED, type LearningSeries, MEASURED_LATERAL, ROW_SECONDS, SIGNED_STEERING } from "./table.js";
+import type { LearningSeries } from "./table.js";
+import { ROW_SECONDS, SLOT } from "./table.js";
 
 /** Above this many m/s² tyres saturate, and the single-track model no longer holds. */
 const LINEAR_RANGE = 4;
@@ -27,12 +27,13 @@ export function fitCar(series: LearningSeries): Car {
 
 /** Makes a series from `TYPICAL_CAR` what it would have been with `car`, which saves reading the drives twice. */
 export function applyCar(series: LearningSeries, car: Car): void {
-  const [throttle, lateral] = [series.column("throttle"), series.column("lateral")];
+  const [throttle, lateral, rise] = ["throttle", "lateral", "rise"].map((name) => series.column(name));
   for (let row = 0; row < series.length; row++) {
     throttle[row] = (throttle[row] * TYPICAL_CAR.pedalTravel) / car.pedalTravel;
-    const steering = series.at(row, SIGNED_STEERING);
-    if (series.at(row, IS_STEERED))
-      lateral[row] = Math.abs(lateralFromSteering(car, series.at(row, SLOT.speed), steering));
+    if (!series.at(row, SLOT.isSteered)) continue;
+    const speed = series.at(row, SLOT.speed);
+    lateral[row] = Math.abs(lateralFromSteering(car, speed, series.at(row, SLOT.signedSteering)));
+    if (rise[row] > 0) rise[row] *= Math.abs(lateralDemand(car, speed, 1) / lateralDemand(TYPICAL_CAR, speed, 1));
   }
 }
 
@@ -67,8 +68,9 @@ function bendRows(series: LearningSeries, start: number, end: number): number[] 
   const rows: number[] = [];
   for (let row = start; row < end; row++) {
     const linear =
-      Math.abs(series.at(row, MEASURED_LATERAL)) < LINEAR_RANGE && series.at(row, SLOT.lateral) < 1.5 * LINEAR_RANGE;
-    if (linear && series.at(row, SLOT.speed) >= SLOWEST_SPEED && !Number.isNaN(series.at(row, SIGNED_STEERING))) {
+      Math.abs(series.at(row, SLOT.measuredLateral)) < LINEAR_RANGE &&
+      series.at(row, SLOT.lateral) < 1.5 * LINEAR_RANGE;
+    if (linear && series.at(row, SLOT.speed) >= SLOWEST_SPEED && !Number.isNaN(series.at(row, SLOT.signedSteering))) {
       rows.push(row);
     }
   }
@@ -78,8 +80,8 @@ function bendRows(series: LearningSeries, start: number, end: number): number[] 
 function lineThrough(series: LearningSeries, rows: number[], car: Car): LineFit {
   const sums = startAgreement();
   for (const row of rows) {
-    const demand = lateralDemand(car, series.at(row, SLOT.speed), series.at(row, SIGNED_STEERING));
-    compare(sums, demand, series.at(row, MEASURED_LATERAL), ROW_SECONDS);
+    const demand = lateralDemand(car, series.at(row, SLOT.speed), series.at(row, SLOT.signedSteering));
+    compare(sums, demand, series.at(row, SLOT.measuredLateral), ROW_SECONDS);
   }
   return fitLine(sums);
 }

@@ -1,6 +1,5 @@
 import { present } from "../drive/channels.js";
 import { clamp, KMH_PER_MPS, roundTo } from "../drive/units.js";
-import { SLOT } from "../model/features.js";
 import {
   type Consumption,
   effortOf,
@@ -11,7 +10,7 @@ import {
   specificPower,
   TYPICAL_CONSUMPTION,
 } from "../model/fuel.js";
-import { type LearningSeries, ROW_SECONDS } from "./table.js";
+import { type LearningSeries, ROW_SECONDS, SLOT } from "./table.js";
 
 /** Acceleration is taken over this many rows either side, as a report takes it over a second either side. */
 const REACH = 2;

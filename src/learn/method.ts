@@ -2,14 +2,12 @@ import { type Clustering, centroidsOf, fromLabels, NOISE, runToEnd } from "../cl
 import { dbscan } from "../cluster/density/dbscan.js";
 import { kDistances } from "../cluster/density/k-distance.js";
 import { isEuclidean } from "../cluster/distances.js";
-import { collapseDuplicates, countDistinct } from "../cluster/duplicates.js";
 import { agglomerative } from "../cluster/hierarchy/agglomerative.js";
 import { cutByCount } from "../cluster/hierarchy/dendrogram.js";
-import { chooseKSteps } from "../cluster/kmeans/choose-k.js";
 import { kmeans } from "../cluster/kmeans/kmeans.js";
 import { clusterSteps, type MethodOptions } from "../cluster/methods.js";
 import { type Algorithm, takes } from "../cluster/parameters.js";
-import { countOf, type Points } from "../cluster/points.js";
+import { countOf, type Points, weightOf } from "../cluster/points.js";
 import { prune } from "../cluster/prune.js";
 import { calinskiHarabasz } from "../cluster/validation/internal.js";
 import type { OnProgress } from "./progress.js";
@@ -39,39 +37,45 @@ function capacityOf({ algorithm, linkage = "ward", metric }: Method): number {
   return linkage === "complete" || linkage === "average" ? 15_000 : 150_000;
 }
 
-/** Clusters rows of everyday driving by any method, and turns outliers into noise. */
-export function clusterDriving(points: Points, method: Method, onProgress?: OnProgress): Clustering {
-  const capacity = capacityOf(method);
-  const isTooLarge = capacity < countOf(points) && countDistinct(points, capacity + 1) > capacity;
-  const minPoints = Math.ceil(Math.min(CORE_SHARE * countOf(points), isTooLarge ? Infinity : MOST_CORE_ROWS));
+/** Clusters driving by any method. A `k` that the user did not choose is only a guide, and tiny clusters become noise. */
+export function clusterDriving(
+  cells: Required<Points>,
+  method: Method,
+  isGuide: boolean,
+  onProgress?: OnProgress,
+): Clustering {
+  const isTooLarge = countOf(cells) > capacityOf(method);
+  const rows = cells.weights.reduce((sum, weight) => sum + weight);
+  const minPoints = Math.ceil(Math.min(CORE_SHARE * rows, isTooLarge ? Infinity : MOST_CORE_ROWS));
   const settled = { minPoints, regularisation: REGULARISATION, ...method };
-  const found = isTooLarge ? preclustered(points, settled, onProgress) : run(points, settled, onProgress);
-  const isCountChosen = method.k !== undefined || method.algorithm === "kmeans";
-  return prune(points, found, { minShare: isCountChosen ? 0 : LEAST_SHARE });
+  const run = (points: Points) => runMethod(points, settled, isGuide, onProgress);
+  const found = isTooLarge ? preclustered(cells, run, method.seed, onProgress) : run(cells);
+  return method.k !== undefined && (!isGuide || method.algorithm === "kmeans") ? found : withoutTiny(cells, found);
 }
 
-function preclustered(points: Points, method: Method, onProgress?: OnProgress): Clustering {
+function preclustered(
+  points: Points,
+  run: (points: Points) => Clustering,
+  seed?: number,
+  onProgress?: OnProgress,
+): Clustering {
   onProgress?.({ stage: "preclustering", points: countOf(points), clusters: SMALL_CLUSTERS });
-  const { points: distinct, rows } = collapseDuplicates(points);
-  const small = kmeans(distinct, { k: SMALL_CLUSTERS, init: "random", restarts: 1, maxRounds: 4, seed: method.seed });
+  const small = kmeans(points, { k: SMALL_CLUSTERS, init: "random", restarts: 1, maxRounds: 4, seed });
   // The last round may leave a centre with no points. It keeps its place, and a trace of weight.
-  const weights = centroidsOf(distinct, small.labels, SMALL_CLUSTERS).weights.map((weight) => weight || 1e-9);
-  const { labels, centres } = run({ ...small.centres, weights }, method, onProgress);
+  const weights = centroidsOf(points, small.labels, SMALL_CLUSTERS).weights.map((weight) => weight || 1e-9);
+  const { labels, centres } = run({ ...small.centres, weights });
   return fromLabels(
     points,
-    rows.map((row) => labels[small.labels[row]]),
+    small.labels.map((label) => labels[label]),
     countOf(centres),
   );
 }
 
-function run(points: Points, method: Method, onProgress?: OnProgress): Clustering {
-  const { algorithm, k, init, refine } = method;
-  if (algorithm === "agglomerative" && k === undefined) return cutPastOutliers(points, method);
-  const eps = method.eps ?? (takes(algorithm, "eps") ? clearestEps(points, method) : undefined);
-  const sweepsK = algorithm === "kmeans" && k === undefined && !init && !refine;
-  return runToEnd(
-    sweepsK ? chooseKSteps(points, method) : clusterSteps(points, { ...method, eps }),
-    ({ run, round, centres }) => onProgress?.({ stage: "clustering", clusters: countOf(centres), run, round }),
+function runMethod(points: Points, method: Method, isGuide: boolean, onProgress?: OnProgress): Clustering {
+  if (method.algorithm === "agglomerative" && isGuide) return cutPastOutliers(points, method);
+  const eps = method.eps ?? (takes(method.algorithm, "eps") ? clearestEps(points, method) : undefined);
+  return runToEnd(clusterSteps(points, { ...method, eps }), ({ run, round, centres }) =>
+    onProgress?.({ stage: "clustering", clusters: countOf(centres), run, round }),
   );
 }
 
@@ -97,9 +101,15 @@ function clearestEps(points: Points, method: Method): number | undefined {
     (radius) => radius > 0,
   )) {
     const { labels } = withoutTiny(points, dbscan(points, { ...method, eps }));
-    const kept = labels.filter((label) => label !== NOISE).length / labels.length;
+    const kept = 1 - noiseShare(points, labels);
     const merit = calinskiHarabasz(points, labels) * kept ** 4;
     if (merit > best.merit) best = { eps, merit };
   }
   return best.eps;
+}
+
+export function noiseShare(points: Points, labels: Int32Array): number {
+  const weighing = (isCounted: (label: number) => boolean) =>
+    labels.reduce((sum, label, point) => sum + (isCounted(label) ? weightOf(points, point) : 0), 0);
+  return weighing((label) => label === NOISE) / weighing(() => true);
 }

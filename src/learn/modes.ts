@@ -1,58 +1,73 @@
-import { InputError } from "../drive/input-error.js";
-import type { Feature } from "../model/features.js";
-import { byLevelThenSpeed, MOST_MODES, type Mode } from "../model/model.js";
-import type { Group } from "./grouping.js";
-import { type Identity, ModeStatistics } from "./mode-statistics.js";
-import { describeMode, distinguish } from "./names.js";
-import type { Stratum } from "./strata.js";
+import { Fit } from "../model/fit.js";
+import type { Mode } from "../model/model.js";
+import { layoutOf, ModeStatistics } from "./mode-statistics.js";
+import { nameModes } from "./names.js";
+import type { Space } from "./space.js";
 import type { LearningSeries } from "./table.js";
+import { SLOT } from "./table.js";
 
-/** Makes a mode of each group, whichever method made the groups. */
-export function makeModes(series: LearningSeries, groups: readonly Group[], features: readonly Feature[]): Mode[] {
-  if (groups.length > MOST_MODES)
-    throw new InputError(`that makes ${groups.length} modes, and a model may have ${MOST_MODES}. Ask for fewer`);
-  const statistics = groups.map(() => new ModeStatistics(features));
-  const labels = new Int8Array(series.length).fill(-1);
-  groups.forEach(({ rows }, label) => {
-    for (const row of rows) {
-      labels[row] = label;
-      statistics[label].add(series, row);
-    }
-  });
+/** Modes that are being learned, and the rows of a series that are given to them. */
+export class ModesInTraining {
+  private readonly slots: number[];
+  private readonly values: Float64Array;
+  /** By row. */
+  readonly owners: (ModeStatistics | undefined)[];
 
-  let previous = -1;
-  labels.forEach((label, row) => {
-    if (series.breaks.has(row)) previous = -1;
-    if (label < 0) return;
-    if (previous >= 0 && label !== previous) statistics[previous].countChange(label);
-    previous = label;
-  });
-
-  const fallback = overallGaussian(series, groups, features);
-  const modes = sortModes(
-    groups.map(({ stratum }, label) => statistics[label].toMode(identityOf(stratum), groups.length, fallback)),
-  );
-  const names = distinguish(modes.map((mode) => mode.name || describeMode(mode, features)));
-  return modes.map((mode, label) => ({ ...mode, name: names[label] }));
-}
-
-/** An everyday mode's name has to wait for its statistics. */
-function identityOf(stratum: Stratum | undefined): Identity {
-  if (!stratum) return { name: "", verdict: "safe" };
-  return { name: stratum.name, verdict: stratum.manoeuvre.level, manoeuvre: stratum.manoeuvre };
-}
-
-function sortModes(modes: readonly Mode[]): Mode[] {
-  const sorted = modes.toSorted(byLevelThenSpeed);
-  return sorted.map((mode) => ({ ...mode, rates: sorted.map((to) => mode.rates[modes.indexOf(to)]) }));
-}
-
-/** Stands in for a feature that none of a mode's members had, as when only the town drives had steering. */
-function overallGaussian(series: LearningSeries, groups: readonly Group[], features: readonly Feature[]) {
-  const overall = new ModeStatistics(features);
-  const everyRow = 7;
-  for (const { rows, stratum } of groups) {
-    if (!stratum) for (let index = 0; index < rows.length; index += everyRow) overall.add(series, rows[index]);
+  constructor(
+    private readonly series: LearningSeries,
+    private readonly space: Space,
+    readonly all: ModeStatistics[],
+  ) {
+    this.slots = series.slotsOf(space.features);
+    this.values = new Float64Array(layoutOf(space.features).size);
+    this.owners = new Array(series.length).fill(undefined);
   }
-  return overall.gaussian(false);
+
+  /** Makes a mode of some rows. */
+  add(rows: readonly number[]): void {
+    const statistics = new ModeStatistics(this.space);
+    for (const row of rows) this.give(row, statistics);
+    this.all.push(statistics);
+  }
+
+  /** Gives each row to the mode that fits it best, if that is within `reach` standard deviations. Returns the rest. */
+  absorb(rows: readonly number[], reach: number): number[] {
+    const { all } = this;
+    if (all.length === 0) return [...rows];
+    const fit = new Fit({ features: [...this.space.features], modes: all.map((own) => own.toMode([])) });
+    return rows.filter((row) => {
+      this.series.read(row, this.slots, this.values);
+      fit.measure(this.values, fit.best);
+      if (fit.distance <= reach ** 2) this.give(row, all[fit.best]);
+      return fit.distance > reach ** 2;
+    });
+  }
+
+  /** Counts how the modes followed each other, once all rows have been given. */
+  countChanges(): void {
+    let previous: ModeStatistics | undefined;
+    this.owners.forEach((owner, row) => {
+      if (this.series.breaks.has(row)) previous = undefined;
+      if (owner && previous && owner !== previous) previous.countChange(owner);
+      previous = owner ?? previous;
+    });
+  }
+
+  private give(row: number, statistics: ModeStatistics): void {
+    const { series, values } = this;
+    series.read(row, this.slots, values);
+    series.readSequel(row, values, this.slots.length);
+    values[values.length - 2] = series.at(row, SLOT.speed);
+    values[values.length - 1] = series.at(row, SLOT.throttle);
+    statistics.add(values);
+    this.owners[row] = statistics;
+  }
+}
+
+/** The finished modes, each with a name. */
+export function modesOf(all: readonly ModeStatistics[], space: Space): Mode[] {
+  return nameModes(
+    all.map((own) => own.toMode(all)),
+    space,
+  );
 }

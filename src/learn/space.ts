@@ -1,49 +1,109 @@
+import { centroidsOf } from "../cluster/clustering.js";
+import type { Gaussian } from "../cluster/mixture/gaussian.js";
+import { Moments } from "../cluster/mixture/moments.js";
 import type { Points } from "../cluster/points.js";
-import { CHANNELS } from "../drive/channels.js";
+import { countOf } from "../cluster/points.js";
 import type { Feature } from "../model/features.js";
-import { SLOT } from "../model/features.js";
+import { definitionOf } from "../model/features.js";
 import type { Driving } from "./gather.js";
-import { roadScale } from "./roads.js";
 import type { LearningSeries } from "./table.js";
+import { SLOT } from "./table.js";
 
-/**
- * How much of each default feature counts as much as a change of road. The pedal counts for little: it rests under
- * cruise control, and flutters faster than a mode should change.
- */
-const DEFAULT_SCALES: Partial<Record<Feature, number>> = { throttle: 250, lateral: 6, longitudinal: 8 };
+/** A feature that hardly varies is not blown up beyond this many of its least spreads. */
+const LEAST_SCALE = 1.5;
 
-/**
- * The rows as points to cluster. The default features keep fixed scales, so that models are comparable; any other
- * choice is standardised. A missing value takes its column's mean, where it pulls towards no cluster.
- */
-export function pointsOf({ series, features, hasDefaultFeatures }: Driving, rows: Int32Array): Points {
+/** Speed changes slowly, and so makes steady modes. The lateral load has `rise` to speak for it too. Any other counts 1. */
+const WEIGHTS = new Map<Feature, number>([
+  ["speed", 1.7],
+  ["throttle", 1.15],
+  ["lateral", 0.8],
+]);
+/** Distances are stated for this many features, and grow with more. */
+const USUAL_DIMENSION = 5;
+
+/** Where rows are clustered: each feature from its mean, in units of its scale. */
+export interface Space {
+  features: readonly Feature[];
+  /** Of all the driving. It stands in for a feature that none of a mode's members had. */
+  overall: Gaussian;
+  scales: number[];
+  leastSpreads: number[];
+}
+
+/** Rows that are nearly alike, pooled as weighted points. */
+export interface Cells extends Required<Points> {
+  /** For each of the rows, its cell. */
+  cellOf: Int32Array;
+}
+
+export function spaceOf(features: readonly Feature[], moments: Moments): Space {
+  const leastSpreads = features.map(
+    (feature, at) => definitionOf(feature).leastSpread || Math.sqrt(Math.max(0, moments.covariance(at, at))) / 5 || 1,
+  );
+  const overall = moments.gaussian(leastSpreads.map((spread) => LEAST_SCALE * spread));
+  const crowding = Math.sqrt(Math.max(1, features.length / USUAL_DIMENSION));
+  const scales = features.map(
+    (feature, at) => (crowding * Math.sqrt(overall.covariance[at][at])) / (WEIGHTS.get(feature) ?? 1),
+  );
+  return { features, overall, leastSpreads, scales };
+}
+
+export function spaceOfDriving({ series, features }: Driving): Space {
+  const [slots, values] = [series.slotsOf(features), new Float64Array(features.length)];
+  const moments = new Moments([...features.keys()]);
+  for (let row = 0; row < series.length; row++) {
+    series.read(row, slots, values);
+    moments.add(values, 0, 1);
+  }
+  return spaceOf(features, moments);
+}
+
+/** A missing value takes its feature's mean, where it pulls towards no cluster. */
+export function pointsOf(series: LearningSeries, rows: ArrayLike<number>, space: Space): Points {
+  const { features, overall, scales } = space;
   const dimension = features.length;
   const data = new Float64Array(rows.length * dimension);
-  features.forEach((feature, axis) => {
-    const { mean, spread } = describeColumn(series, rows, SLOT[feature]);
-    const scale =
-      (hasDefaultFeatures && DEFAULT_SCALES[feature]) || Math.max(spread, CHANNELS[feature].feature.leastSpread);
-    const byRoad = hasDefaultFeatures && feature === "speed";
-    const slot = SLOT[feature];
-    for (let point = 0; point < rows.length; point++) {
-      const value = series.at(rows[point], slot);
-      if (!Number.isNaN(value)) data[point * dimension + axis] = byRoad ? roadScale(value) : (value - mean) / scale;
-    }
+  series.slotsOf(features).forEach((slot, axis) => {
+    const [mean, scale] = [overall.mean[axis], scales[axis]];
+    for (let point = 0; point < rows.length; point++)
+      data[point * dimension + axis] = (series.at(rows[point], slot) - mean) / scale || 0;
   });
+  fillInPedal(series, rows, space, data);
   return { data, dimension };
 }
 
-function describeColumn(series: LearningSeries, rows: Int32Array, slot: number): { mean: number; spread: number } {
-  let count = 0;
-  let sum = 0;
-  let squares = 0;
-  for (let point = 0; point < rows.length; point++) {
-    const value = series.at(rows[point], slot);
-    if (Number.isNaN(value)) continue;
-    count++;
-    sum += value;
-    squares += value * value;
-  }
-  const mean = sum / count;
-  return { mean, spread: Math.sqrt(Math.max(0, squares / count - mean * mean)) };
+/** Drives with a dead pedal would split every cluster in two, so theirs is taken as what their speed and its slope need. */
+function fillInPedal(
+  series: LearningSeries,
+  rows: ArrayLike<number>,
+  { features, overall, scales }: Space,
+  data: Float64Array,
+): void {
+  const [pedal, speed, slope] = ["throttle", "speed", "longitudinal"].map((feature) => features.indexOf(feature));
+  if (Math.min(pedal, speed, slope) < 0) return;
+  const { covariance } = overall;
+  const [bySpeed, bySlope] = [speed, slope].map(
+    (at) => (covariance[pedal][at] / covariance[at][at]) * (scales[at] / scales[pedal]),
+  );
+  for (let point = 0, at = 0; point < rows.length; point++, at += features.length)
+    if (Number.isNaN(series.at(rows[point], SLOT.throttle)))
+      data[at + pedal] = bySpeed * data[at + speed] + bySlope * data[at + slope];
 }
+
+/** Pools points in a grid of cubes with sides of `side`. */
+export function poolInCells(points: Points, side: number): Cells {
+  const { data, dimension } = points;
+  const cellOf = new Int32Array(countOf(points));
+  const numbers = new Map<number, number>();
+  for (let point = 0; point < cellOf.length; point++) {
+    // Square roots of primes have no common measure, so two cells all but never add up to the same key.
+    let key = 0;
+    for (let axis = 0; axis < dimension; axis++) key += Math.round(data[point * dimension + axis] / side) * ROOTS[axis];
+    const cell = numbers.get(key) ?? numbers.size;
+    if (cell === numbers.size) numbers.set(key, cell);
+    cellOf[point] = cell;
+  }
+  return { ...centroidsOf(points, cellOf, numbers.size), cellOf };
+}
+
+const ROOTS = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53].map(Math.sqrt);

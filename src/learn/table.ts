@@ -1,33 +1,34 @@
-import { present } from "../drive/channels.js";
 import type { Loads } from "../drive/limits.js";
-import { loadsOf } from "../drive/limits.js";
+import { LIMIT_PRESETS, loadsOf } from "../drive/limits.js";
 import type { Motion } from "../drive/motion.js";
 import { Series } from "../drive/series.js";
 import type { Feature } from "../model/features.js";
-import { FEATURES, SLOT, writeFeatures } from "../model/features.js";
+import { MOTION_FEATURES, writeFeatures } from "../model/features.js";
 
 /** Drives are resampled to this many seconds a row, so that a 100 Hz logger does not outvote a 1 Hz one. */
 export const ROW_SECONDS = 0.5;
-const COLUMNS = [...FEATURES, "signedSteering", "measuredLateral", "isSteered"] as const;
-export const SIGNED_STEERING = COLUMNS.indexOf("signedSteering");
-export const MEASURED_LATERAL = COLUMNS.indexOf("measuredLateral");
-/** 1 where the lateral acceleration is worked out from the steering. */
-export const IS_STEERED = COLUMNS.indexOf("isSteered");
+const COLUMNS = [...MOTION_FEATURES, "signedSteering", "measuredLateral", "isSteered"] as const;
+/** Each column's place. A model's signals follow these. */
+export const SLOT = Object.fromEntries(COLUMNS.map((name, slot) => [name, slot])) as Record<
+  (typeof COLUMNS)[number],
+  number
+>;
+/** A row leads to what happens within this many more. */
+const SEQUEL_ROWS = 1 / ROW_SECONDS;
 
 /** The series that modes are learned from: the features of one log after another. */
-export class LearningSeries extends Series<(typeof COLUMNS)[number]> {
+export class LearningSeries extends Series<Feature> {
   /** The rows that begin a log, and those that follow any break in the data, a new log included. */
   private readonly logStarts: number[] = [];
   readonly breaks = new Set<number>();
-  private readonly scratch = new Float64Array(COLUMNS.length);
 
-  constructor() {
-    super(COLUMNS);
+  constructor(private readonly signals: readonly string[]) {
+    super([...COLUMNS, ...signals]);
   }
 
   /** Gives what adds a log's Motion, as a row every `ROW_SECONDS`. Gaps add nothing. */
   startLog(): (motion: Motion) => void {
-    const row = this.scratch;
+    const row = new Float64Array(this.names.length);
     let nextTime: number | undefined;
     this.logStarts.push(this.length);
 
@@ -40,10 +41,11 @@ export class LearningSeries extends Series<(typeof COLUMNS)[number]> {
       }
       if (motion.time < nextTime) return;
 
-      writeFeatures(motion, row);
-      row[SIGNED_STEERING] = motion.steering ?? Number.NaN;
-      row[MEASURED_LATERAL] = motion.measuredLateral ?? Number.NaN;
-      row[IS_STEERED] = Number(motion.bendSource === "steering");
+      writeFeatures(motion, MOTION_FEATURES, row);
+      if (this.signals.length > 0) writeFeatures(motion, this.signals, row.subarray(COLUMNS.length));
+      row[SLOT.signedSteering] = motion.steering ?? Number.NaN;
+      row[SLOT.measuredLateral] = motion.measuredLateral ?? Number.NaN;
+      row[SLOT.isSteered] = Number(motion.bendSource === "steering");
       for (; nextTime <= motion.time; nextTime += ROW_SECONDS) this.push(nextTime, row);
     };
   }
@@ -53,15 +55,55 @@ export class LearningSeries extends Series<(typeof COLUMNS)[number]> {
     this.breaks.clear();
   }
 
-  /** A row's features. The array is used again by the next call. */
-  features(row: number): Float64Array {
-    for (let slot = 0; slot < FEATURES.length; slot++) this.scratch[slot] = this.at(row, slot);
-    return this.scratch;
+  slotsOf(features: readonly Feature[]): number[] {
+    return features.map((feature) => this.names.lastIndexOf(feature));
   }
 
-  loads(row: number): Loads {
-    const speed = this.at(row, SLOT.speed);
-    return loadsOf(speed, present(this.at(row, SLOT.lateral)), present(this.at(row, SLOT.longitudinal)));
+  read(row: number, slots: readonly number[], values: Float64Array): void {
+    for (let at = 0; at < slots.length; at++) values[at] = this.at(row, slots[at]);
+  }
+
+  /**
+   * Writes what a row led to, from `at` on: for each of `AXES` how much its load still grew, then for each whether it
+   * passed a dry road's limit. They are NaN for an axis that was not watched.
+   */
+  readSequel(row: number, values: Float64Array, at: number): void {
+    const now = this.loads(row);
+    let { cornering, braking, accelerating } = now;
+    for (let next = row + 1; this.isSequel(row, next); next++) {
+      const loads = this.loads(next);
+      cornering = Math.max(cornering, loads.cornering);
+      braking = Math.max(braking, loads.braking);
+      accelerating = Math.max(accelerating, loads.accelerating);
+    }
+    // Each is 0, or else NaN, which spreads.
+    const [across, along] = [0 * this.at(row, SLOT.lateral), 0 * this.at(row, SLOT.longitudinal)];
+    values[at] = across + cornering - now.cornering;
+    values[at + 1] = along + braking - now.braking;
+    values[at + 2] = along + accelerating - now.accelerating;
+    values[at + 3] = across + Number(cornering >= LIMIT_PRESETS.dry.cornering);
+    values[at + 4] = along + Number(braking >= LIMIT_PRESETS.dry.braking);
+    values[at + 5] = along + Number(accelerating >= LIMIT_PRESETS.dry.accelerating);
+  }
+
+  /** Adds another series' row and those that it led to, and gives its new place. */
+  copyWithSequel(source: LearningSeries, row: number): number {
+    const place = this.length;
+    this.breaks.add(place);
+    for (let next = row; next === row || source.isSequel(row, next); next++)
+      this.push(
+        0,
+        this.names.map((_, slot) => source.at(next, slot)),
+      );
+    return place;
+  }
+
+  private isSequel(row: number, next: number): boolean {
+    return next <= row + SEQUEL_ROWS && next < this.length && !this.breaks.has(next);
+  }
+
+  private loads(row: number): Loads {
+    return loadsOf(this.at(row, SLOT.speed), this.at(row, SLOT.lateral) || 0, this.at(row, SLOT.longitudinal) || 0);
   }
 
   /** Each log's first row, and the row after its last. */

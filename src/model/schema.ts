@@ -2,8 +2,9 @@ import * as z from "zod";
 import { whiteningMatrix } from "../cluster/mixture/cholesky.js";
 import { InputError } from "../drive/input-error.js";
 import { AXES, VERDICTS } from "../drive/limits.js";
-import { FEATURES } from "./features.js";
-import { MODEL_FORMAT, MODEL_VERSION, MOST_MODES, type Model } from "./model.js";
+import { MOST_FEATURES } from "./features.js";
+import { LONGEST_NAME, MODEL_FORMAT, MODEL_VERSION, MOST_MODES, type Model } from "./model.js";
+import { renamedFromVersion1, version1Schema, withForesight } from "./version-1.js";
 
 const HOW = 'Make one with "modewatch learn"';
 const figure = z.number().min(-1e12).max(1e12);
@@ -18,30 +19,45 @@ const carSchema = z.object({
   pedalTravel: z.number().min(10).max(100),
 });
 
-const modeSchema = z.object({
-  name: z
+const share = z.number().min(0).max(1);
+const words = (what: string) =>
+  z
     .string()
-    .max(60)
-    .regex(/^[^\p{Cc}]*[^\p{Cc}\s][^\p{Cc}]*$/u, "a name is one line of text"),
+    .max(LONGEST_NAME)
+    .regex(/^[^\p{Cc}]*[^\p{Cc}\s][^\p{Cc}]*$/u, `${what} is one line of text`);
+
+const sequelSchema = z.object({
+  risk: share,
+  growth: figure,
+  variance: figure.nonnegative(),
+  covariance: z.array(figure),
+});
+
+const modeSchema = z.object({
+  name: words("a name"),
   verdict: z.enum(VERDICTS),
-  manoeuvre: z
-    .object({ axis: z.enum(AXES), level: z.enum(["caution", "unsafe"]), onset: figure.positive() })
-    .optional(),
+  advice: words("advice").optional(),
+  learnedVerdict: z.enum(VERDICTS),
+  risk: share,
   seconds: figure.positive(),
+  inherited: figure.nonnegative().optional(),
   typical: z.object({ speed: figure, throttle: figure.optional() }),
   mean: z.array(figure),
-  covariance: z.array(z.array(figure)),
+  covariance: z.array(z.array(z.number().min(-1e24).max(1e24))),
+  leadsTo: z.partialRecord(z.enum(AXES), sequelSchema),
   rates: z.array(figure.nonnegative()),
+  members: z.array(z.array(figure.nullable())).optional(),
 });
 
 const modelSchema = z
   .object({
     format: z.literal(MODEL_FORMAT),
     version: z.literal(MODEL_VERSION),
-    features: z.array(z.enum(FEATURES)).min(1),
+    features: z.array(words("a feature")).min(1).max(MOST_FEATURES),
     car: carSchema,
     fuel: z.enum(["petrol", "diesel"]).optional(),
-    thirst: z.object({ idle: litresAnHour, base: litresAnHour, perEffort: litresAnHour }).optional(),
+    consumption: z.object({ idle: litresAnHour, base: litresAnHour, perEffort: litresAnHour }).optional(),
+    baseline: z.object({ distance: figure.positive(), share }).optional(),
     modes: z.array(modeSchema).min(1).max(MOST_MODES),
   })
   .superRefine(({ features, modes }, context) => {
@@ -49,9 +65,12 @@ const modelSchema = z
       context.addIssue({ code: "custom", message, path });
     const size = features.length;
     if (new Set(features).size < size) refuse("a feature is listed twice", "features");
-    modes.forEach(({ name, mean, covariance, rates }, index) => {
+    modes.forEach(({ name, mean, covariance, leadsTo, rates, members }, index) => {
       if (modes.findIndex((other) => other.name === name) < index) refuse("two modes share it", "modes", index, "name");
       if (mean.length !== size) refuse("needs a number for each feature", "modes", index, "mean");
+      if (Object.values(leadsTo).some((sequel) => sequel.covariance.length !== size))
+        refuse("needs a number for each feature", "modes", index, "leadsTo");
+      if (members && members.length !== size) refuse("needs a list for each feature", "modes", index, "members");
       if (rates.length !== modes.length) refuse("needs a number for each mode", "modes", index, "rates");
       if (!isCovariance(covariance, size)) {
         refuse(`must be ${size} by ${size}, symmetric and positive definite`, "modes", index, "covariance");
@@ -82,7 +101,13 @@ export function checkModel(json: unknown, source = "model"): Model {
   if (head.data.version > MODEL_VERSION) {
     throw new InputError(`${source}: its format version, ${head.data.version}, needs a newer modewatch`);
   }
-  const parsed = modelSchema.safeParse(json);
+  if (head.data.version !== 1) return checked(modelSchema, json, source);
+  const upgraded = checked(modelSchema, renamedFromVersion1(checked(version1Schema, json, source)), source);
+  return withForesight(upgraded);
+}
+
+function checked<Value>(schema: z.ZodType<Value>, json: unknown, source: string): Value {
+  const parsed = schema.safeParse(json);
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;
   throw new InputError(`${source}: broken model at ${path.join(".")}: ${message}`);

@@ -1,30 +1,25 @@
-import { AXES, type Loads, SEVERITY } from "../drive/limits.js";
-import { Densities } from "./density.js";
-import { type Model, weightsOf } from "./model.js";
+import type { Motion } from "../drive/motion.js";
+import { writeFeatures } from "./features.js";
+import { Fit } from "./fit.js";
+import type { Model } from "./model.js";
 
-/** Everyday driving is weighed this often, in seconds; a hard manoeuvre is weighed at every sample. */
+/** The modes are weighed this often, in seconds. */
 const WEIGHING_INTERVAL = 0.5;
 /** Samples this many seconds apart count as independent evidence, so that the sample rate does not matter. */
-const EVIDENCE_SECONDS = 2;
+const EVIDENCE_SECONDS = 0.5;
 /** Any mode may follow any other at this rate a second, even if no recording shows it. */
-const LEAST_RATE = 1e-5;
+const LEAST_RATE = 1e-3;
 /** The label moves on once its own mode's membership is below this. */
 const LABEL_RELEASE = 0.1;
-/** A manoeuvre under way goes on down to this share of its onset. */
-const ONSET_RELEASE = 0.85;
-/** A mode whose log-likelihood is this far behind the best one is ruled out. */
-const HOPELESS = -40;
 /** What flows from a smaller membership is lost in the least rate. */
-const NEGLIGIBLE = LEAST_RATE / 10;
-/** Six standard deviations from every mode, squared. */
+const NEGLIGIBLE = 0.01;
+/** Six standard deviations from the mode that fits best, squared. */
 const UNFAMILIAR_DISTANCE = 36;
 
 /** Where the Bayesian filter stands. */
 export interface Belief {
   /** The index of the mode that labels the sample, or -1 before any. */
   mode: number;
-  /** A second manoeuvre that goes with the first, as when braking hard in a fast bend; or -1. */
-  companion: number;
   /** Fuzzy memberships that sum to 1. The array is replaced, never changed, so it can be handed out. */
   memberships: readonly number[];
   unfamiliar: boolean;
@@ -32,120 +27,59 @@ export interface Belief {
 }
 
 export function startBelief(): Belief {
-  return { mode: -1, companion: -1, memberships: [], unfamiliar: false, unweighedSeconds: 0 };
+  return { mode: -1, memberships: [], unfamiliar: false, unweighedSeconds: 0 };
 }
-
-/** In place of an index into `AXES`. */
-const EVERYDAY = -1;
 
 /** Follows a drive through a model's modes. All that depends on the drive is in the `Belief`. */
 export class ModeTracker {
-  readonly densities: Densities;
-  private readonly weights: number[];
-  // By mode.
-  private readonly axes: Int8Array;
-  private readonly onsets: Float64Array;
-  private readonly severities: Int8Array;
+  private readonly fit: Fit;
+  private readonly row: Float64Array;
   private readonly exitRates: Float64Array;
   /** From each mode to each, row after row. */
   private readonly rates: Float64Array;
-  private readonly lowestOnsets: Loads = { cornering: Infinity, braking: Infinity, accelerating: Infinity };
-  // Scratch space for one row.
-  private readonly loads = new Float64Array(AXES.length);
-  private readonly logLikelihoods: Float64Array;
 
-  constructor(model: Pick<Model, "features" | "modes">) {
-    const { modes } = model;
-    const rates = modes.map((mode, from) => mode.rates.map((rate, to) => (to === from ? 0 : rate + LEAST_RATE)));
-    // Some mode must always be open to a sample.
-    const hasEverydayMode = modes.some((mode) => !mode.manoeuvre);
-    this.densities = new Densities(model);
-    this.weights = weightsOf(model);
-    this.axes = Int8Array.from(modes, ({ manoeuvre }) => (manoeuvre ? AXES.indexOf(manoeuvre.axis) : EVERYDAY));
-    this.onsets = Float64Array.from(modes, ({ manoeuvre }) => (manoeuvre && hasEverydayMode ? manoeuvre.onset : 0));
-    this.severities = Int8Array.from(modes, ({ verdict }) => SEVERITY[verdict]);
+  constructor(private readonly model: Pick<Model, "features" | "modes">) {
+    const rates = model.modes.map((mode, from) => mode.rates.map((rate, to) => (to === from ? 0 : rate + LEAST_RATE)));
+    this.fit = new Fit(model);
+    this.row = new Float64Array(model.features.length);
     this.exitRates = Float64Array.from(rates, (row) => row.reduce((sum, rate) => sum + rate));
     this.rates = Float64Array.from(rates.flat());
-    this.logLikelihoods = new Float64Array(modes.length);
-    for (const { manoeuvre } of modes) {
-      if (manoeuvre) this.lowestOnsets[manoeuvre.axis] = Math.min(this.lowestOnsets[manoeuvre.axis], manoeuvre.onset);
-    }
   }
 
-  /** Lets `elapsed` seconds pass, and tells whether this sample must be weighed. */
-  isDue(belief: Belief, elapsed: number, loads: Loads): boolean {
-    const { lowestOnsets } = this;
+  /** Lets `elapsed` seconds pass, and weighs the sample if that is due. */
+  follow(belief: Belief, motion: Motion, elapsed: number): void {
+    // A belief in another model's modes means nothing here.
+    if (belief.memberships.length !== this.exitRates.length) belief.mode = -1;
     belief.unweighedSeconds += elapsed;
-    return (
-      belief.mode < 0 ||
-      belief.unweighedSeconds >= WEIGHING_INTERVAL ||
-      loads.cornering >= lowestOnsets.cornering ||
-      loads.braking >= lowestOnsets.braking ||
-      loads.accelerating >= lowestOnsets.accelerating ||
-      this.axes[belief.mode] !== EVERYDAY
-    );
-  }
-
-  /** Takes in one row of features, as `writeFeatures` gives it. */
-  weigh(belief: Belief, row: Float64Array, loads: Loads): void {
+    if (belief.mode >= 0 && belief.unweighedSeconds < WEIGHING_INTERVAL) return;
     const { mode: current, unweighedSeconds: seconds } = belief;
-    const bestFit = this.measure(belief, row, loads);
-    const memberships = this.weights.slice();
-    if (current >= 0 && this.severities[bestFit] > this.severities[current]) {
-      // Steadiness must never delay a warning.
-      memberships.fill(0)[bestFit] = 1;
-    } else {
-      const goesOn = current >= 0 && this.logLikelihoods[current] > -Infinity;
-      if (goesOn) this.predict(belief.memberships, seconds, memberships);
-      this.correct(memberships, bestFit, goesOn ? seconds / EVIDENCE_SECONDS : 1);
-    }
+    this.measure(belief, motion);
+    const memberships =
+      current < 0 ? this.fit.memberships() : this.correct(this.predict(belief.memberships, seconds), seconds);
     belief.memberships = memberships;
-    belief.unweighedSeconds = 0;
     if (current < 0 || memberships[current] < LABEL_RELEASE)
       belief.mode = memberships.indexOf(Math.max(...memberships));
-    belief.companion = this.axes[belief.mode] === EVERYDAY ? -1 : this.findCompanion(belief.mode);
   }
 
-  /** The likeliest mode off the axis of a manoeuvre, if that is a manoeuvre too. */
-  private findCompanion(label: number): number {
-    const { axes, logLikelihoods } = this;
-    let best = -1;
-    for (let mode = 0; mode < axes.length; mode++) {
-      const candidate = axes[mode] !== axes[label] && logLikelihoods[mode] > -Infinity;
-      if (candidate && (best < 0 || logLikelihoods[mode] > logLikelihoods[best])) best = mode;
-    }
-    return best >= 0 && axes[best] !== EVERYDAY ? best : -1;
+  /** Goes by this sample alone, as steadiness must not hide the mode that a warning comes from. */
+  startAfresh(belief: Belief, motion: Motion): void {
+    this.measure(belief, motion);
+    belief.memberships = this.fit.memberships();
+    belief.mode = this.fit.best;
   }
 
-  /** Finds each mode's likelihood, and gives the mode that fits this row best. */
-  private measure(belief: Belief, row: Float64Array, { cornering, braking, accelerating }: Loads): number {
-    const { axes, onsets, loads, densities, logLikelihoods } = this;
-    loads[0] = cornering;
-    loads[1] = braking;
-    loads[2] = accelerating;
-    densities.take(row);
-    let bestFit = 0;
-    let nearest = Infinity;
-    for (let mode = 0; mode < axes.length; mode++) {
-      const easing = mode === belief.mode ? ONSET_RELEASE : 1;
-      if (axes[mode] !== EVERYDAY && loads[axes[mode]] < easing * onsets[mode]) {
-        logLikelihoods[mode] = -Infinity;
-        continue;
-      }
-      const distance = densities.distance(mode);
-      if (distance < nearest) nearest = distance;
-      logLikelihoods[mode] = densities.logPeak(mode) - distance / 2;
-      if (logLikelihoods[mode] > logLikelihoods[bestFit]) bestFit = mode;
-    }
-    belief.unfamiliar = nearest > UNFAMILIAR_DISTANCE;
-    return bestFit;
+  private measure(belief: Belief, motion: Motion): void {
+    writeFeatures(motion, this.model.features, this.row);
+    this.fit.measure(this.row, Math.max(0, belief.mode));
+    belief.unfamiliar = this.fit.distance > UNFAMILIAR_DISTANCE;
+    belief.unweighedSeconds = 0;
   }
 
-  /** Writes the memberships after `seconds` of modes following each other at their rates into `next`. */
-  private predict(memberships: readonly number[], seconds: number, next: number[]): void {
+  /** The memberships after `seconds` of modes following each other at their rates. */
+  private predict(memberships: readonly number[], seconds: number): number[] {
     const { rates, exitRates } = this;
     const count = memberships.length;
-    for (let mode = 0; mode < count; mode++) next[mode] = memberships[mode];
+    const next = memberships.slice();
     for (let from = 0; from < count; from++) {
       if (memberships[from] < NEGLIGIBLE) continue;
       // The divisor keeps a long step from moving more than there is.
@@ -153,20 +87,19 @@ export class ModeTracker {
       next[from] -= flow * exitRates[from];
       for (let to = 0; to < count; to++) next[to] += flow * rates[from * count + to];
     }
+    return next;
   }
 
-  /** Bayes' rule, in place, with the likelihoods counted `evidence` times. */
-  private correct(prior: number[], bestFit: number, evidence: number): void {
-    const { logLikelihoods } = this;
-    // When no time has passed, nothing has flowed to the best fit, and all else may be ruled out.
-    prior[bestFit] ||= LEAST_RATE;
+  /** Bayes' rule, in place, with the likelihoods counted for `seconds`. */
+  private correct(prior: number[], seconds: number): number[] {
+    const { shortfalls } = this.fit;
     let total = 0;
     for (let mode = 0; mode < prior.length; mode++) {
-      const shortfall = logLikelihoods[mode] - logLikelihoods[bestFit];
-      if (shortfall < HOPELESS) prior[mode] = 0;
-      else if (mode !== bestFit) prior[mode] *= Math.exp(evidence * shortfall);
+      const shortfall = shortfalls[mode];
+      prior[mode] = shortfall === -Infinity ? 0 : prior[mode] * Math.exp((shortfall * seconds) / EVIDENCE_SECONDS);
       total += prior[mode];
     }
     for (let mode = 0; mode < prior.length; mode++) prior[mode] /= total;
+    return prior;
   }
 }

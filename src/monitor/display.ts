@@ -11,6 +11,8 @@ import { addEvents, NO_DATA } from "./events.js";
 
 /** The traces get a row this often, in seconds, and whenever the status changes. */
 const ROW_SPACING = 0.095;
+/** Unless the level changes, the driver's label waits until a mode has lasted this many seconds, so that it does not flicker. */
+const SETTLING_SECONDS = 3;
 
 /** Adds what pages show: the driver's `status` whenever it changes, and each `moment` of the traces. */
 export function display(): MonoTypeOperatorFunction<MonitorEvent> {
@@ -19,6 +21,7 @@ export function display(): MonoTypeOperatorFunction<MonitorEvent> {
     let shown = NO_DATA;
     let drawnAt: number | undefined;
     let undrawn: Assessment | undefined;
+    let entered = { mode: -1, at: 0 };
 
     const draw = (assessment: Assessment) => {
       const { time, afterGap } = assessment.motion;
@@ -42,6 +45,9 @@ export function display(): MonoTypeOperatorFunction<MonitorEvent> {
         (shown !== NO_DATA || movesOn(event.motion))
       ) {
         const status = statusOf(event, economyHint(hints, event.motion));
+        if (event.modeIndex !== entered.mode) entered = { mode: event.modeIndex, at: event.motion.time };
+        const hasSettled = Math.abs(event.motion.time - entered.at) >= SETTLING_SECONDS;
+        if (status.level === shown.level && status.kind === shown.kind && !hasSettled) status.mode = shown.mode;
         const hasChanged = !isSame(status, shown);
         undrawn = event;
         if (hasChanged || Math.abs(event.motion.time - (drawnAt ?? Infinity)) >= ROW_SPACING) draw(event);

@@ -8,6 +8,7 @@ import { samplesOf } from "../classify/pipeline.js";
 import { prepare } from "../classify/setup.js";
 import type { Sample } from "../drive/channels.js";
 import type { Log, Remark } from "../drive/log.js";
+import { signalsOf } from "../model/features.js";
 import { collect } from "./collect.js";
 import { display } from "./display.js";
 import type { JudgedLog, MonitorEvent, MonitorSettings, Playback, Subscriber } from "./events.js";
@@ -73,6 +74,7 @@ export function fanOut(...subscribers: (Subscriber | undefined)[]): MonoTypeOper
 
 function judgeWhole(open: OpenLog, settings: MonitorSettings, remark: Remark): Observable<JudgedLog> {
   const log = open(remark);
+  log.askFor?.(signalsOf(settings.model));
   return samplesOf(log).pipe(
     judge(log.id, of(settings), remark),
     display(),

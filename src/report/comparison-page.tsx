@@ -1,8 +1,9 @@
-import { CHANNELS } from "../drive/channels.js";
+import type { SpeedUnit } from "../drive/units.js";
 import type { Comparison, Trial } from "../learn/compare.js";
 import { labelColour } from "../ui/colours.js";
 import { renderDocument, Table } from "../ui/document.js";
-import { CurvePlot, type CurveProps, DendrogramPlot, Dots, Plot, rangeOf, type Spot } from "../ui/plots.js";
+import { featureAxis } from "../ui/feature-axis.js";
+import { CurvePlot, type CurveProps, DendrogramPlot, Dots, Plot, type Spot } from "../ui/plots.js";
 import { percent } from "../ui/words.js";
 
 export const COMPARISON_HEADER = ["Method", "Modes", "Noise", "Silhouette", "Stability", "Time"];
@@ -23,15 +24,15 @@ export function recommendation({ recommended }: Comparison): string {
   return `Recommended: ${recommended.name} (learn ${recommended.flags}). No other method gives notably clearer and steadier modes.`;
 }
 
-export function comparisonPage(comparison: Comparison): string {
+export function comparisonPage(comparison: Comparison, units: SpeedUnit): string {
   const { features, hours, trials, recommended } = comparison;
   return renderDocument(
     "Clustering methods compared",
     <>
       <p class="quiet">
-        {hours.toFixed(1)} hours of driving, by {features.join(", ")}. Standing still and hard manoeuvres are set apart
-        first. Silhouette tells how clear the modes are, and stability how well two halves of the drives agree; 1 is
-        best for both.
+        {hours.toFixed(1)} hours of driving, by {features.join(", ")}. Noise includes the rare driving that lies far
+        from every cluster. Silhouette tells how clear the modes are, and stability how well two halves of the drives
+        agree; 1 is best for both.
       </p>
       <p>{recommendation(comparison)}</p>
       <Table
@@ -41,7 +42,7 @@ export function comparisonPage(comparison: Comparison): string {
       <h2>Modes found; noise is grey</h2>
       <div class="cards">
         {trials.map((trial) => (
-          <Scatter key={trial.name} trial={trial} comparison={comparison} />
+          <Scatter key={trial.name} trial={trial} comparison={comparison} units={units} />
         ))}
       </div>
       <h2>The shape of the data, from a sample</h2>
@@ -50,7 +51,15 @@ export function comparisonPage(comparison: Comparison): string {
   );
 }
 
-function Scatter({ trial, comparison: { features, plotted } }: { trial: Trial; comparison: Comparison }) {
+function Scatter({
+  trial,
+  comparison: { features, plotted },
+  units,
+}: {
+  trial: Trial;
+  comparison: Comparison;
+  units: SpeedUnit;
+}) {
   // The second axis is the first further feature that is about as well filled as any.
   const known = features.map((_, column) =>
     column === 0 ? -1 : plotted.filter((row) => row[column] !== undefined).length,
@@ -59,10 +68,13 @@ function Scatter({ trial, comparison: { features, plotted } }: { trial: Trial; c
     0,
     known.findIndex((count) => count >= 0.8 * Math.max(...known)),
   );
-  const axis = (column: number) => ({
-    title: `${CHANNELS[features[column]].title}, ${CHANNELS[features[column]].unit}`,
-    range: rangeOf(plotted.map((row) => row[column])),
-  });
+  const [across, upwards] = [0, up].map((column) =>
+    featureAxis(
+      features[column],
+      plotted.map((row) => row[column]),
+      units,
+    ),
+  );
   const rowsOf = (label: number) =>
     plotted.filter((row, at) => trial.labels[at] === label && row[0] !== undefined && row[up] !== undefined);
   const meanAcross = (label: number) =>
@@ -71,14 +83,16 @@ function Scatter({ trial, comparison: { features, plotted } }: { trial: Trial; c
   return (
     <section class="card">
       <h2>{trial.name}</h2>
-      <Plot x={axis(0)} y={axis(up)}>
+      <Plot x={across} y={upwards}>
         {(frame) =>
           [-1, ...labels].map((label, rank) => (
             <Dots
               key={label}
               frame={frame}
               colour={labelColour(rank - 1)}
-              spots={rowsOf(label).map((row) => [row[0], row[up]] as Spot)}
+              spots={rowsOf(label).map(
+                (row) => [across.show(row[0] as number), upwards.show(row[up] as number)] as Spot,
+              )}
             />
           ))
         }

@@ -1,14 +1,11 @@
-import { CHANNELS } from "../drive/channels.js";
 import type { Motion } from "../drive/motion.js";
 import { roundTo } from "../drive/units.js";
-import { Densities } from "../model/density.js";
-import { FEATURES, SLOT, writeFeatures } from "../model/features.js";
+import { Densities, distanceFromSafe, LEAST_STRAYING } from "../model/density.js";
+import { definitionOf, writeFeatures } from "../model/features.js";
 import type { Model } from "../model/model.js";
 import type { Departure } from "../trip/summary.js";
 import { total } from "./habits.js";
 
-/** In standard deviations. */
-const FAR = 4.5;
 const CHECK_SECONDS = 0.5;
 /** Stretches closer than this many seconds are one, and a shorter one than that is none. */
 const JOINING_SECONDS = 5;
@@ -20,26 +17,26 @@ export const secondsAway = (departures: readonly Departure[]) => total(departure
 export class DepartureFinder {
   private readonly found: Departure[] = [];
   private readonly densities: Densities;
-  private readonly row = new Float64Array(FEATURES.length);
+  private readonly row: Float64Array;
   /** For the latest stretch: how far each kind of difference went, added up over its moments. */
   private readonly differences = new Map<string, number>();
   private checkedAt = -Infinity;
 
   constructor(private readonly reference: Model) {
     this.densities = new Densities(reference);
+    this.row = new Float64Array(reference.features.length);
   }
 
   add(motion: Motion): void {
     if (motion.speed === undefined || Math.abs(motion.time - this.checkedAt) < CHECK_SECONDS) return;
     this.checkedAt = motion.time;
     const { row, densities } = this;
-    const { modes } = this.reference;
-    writeFeatures(motion, row);
+    const { modes, features, baseline } = this.reference;
+    writeFeatures(motion, features, row);
     densities.take(row);
-    const distances = modes.map(({ verdict }, mode) => (verdict === "safe" ? densities.distance(mode) : Infinity));
-    const least = Math.min(...distances);
-    if (least > FAR ** 2 && least < Infinity)
-      this.note(motion.time, this.ownRoad() ?? distances.indexOf(least), roundTo(Math.sqrt(least), 1));
+    const distance = distanceFromSafe(densities, modes);
+    if (distance > (baseline?.distance ?? LEAST_STRAYING) && distance < Infinity)
+      this.note(motion.time, this.nearestMode(), roundTo(distance, 1));
   }
 
   /** Those that began within a span of the log. */
@@ -47,12 +44,12 @@ export class DepartureFinder {
     return this.found.filter((own) => own.from >= from && own.from < to && own.to - own.from >= SHORTEST_SECONDS);
   }
 
-  /** The safe mode of the nearest speed. Far from all modes, the nearest by distance is merely the widest. */
-  private ownRoad(): number | undefined {
-    const at = this.reference.features.indexOf("speed");
-    if (at < 0) return undefined;
-    const gaps = this.reference.modes.map(({ verdict, mean }) =>
-      verdict === "safe" ? Math.abs(mean[at] - this.row[SLOT.speed]) : Infinity,
+  /** Far from all modes, the nearest by its own spread is merely the widest. So this goes by the narrowest spreads. */
+  private nearestMode(): number {
+    const { modes, features } = this.reference;
+    const variances = features.map((_, at) => Math.min(...modes.map(({ covariance }) => covariance[at][at])));
+    const gaps = modes.map(({ verdict, mean }) =>
+      verdict === "safe" ? total(mean.map((value, at) => (this.row[at] - value) ** 2 / variances[at] || 0)) : Infinity,
     );
     return gaps.indexOf(Math.min(...gaps));
   }
@@ -65,8 +62,8 @@ export class DepartureFinder {
     if (goesOn) this.found.pop();
     else differences.clear();
     this.reference.features.forEach((feature, at) => {
-      const offset = (this.row[SLOT[feature]] - mean[at]) / Math.sqrt(covariance[at][at]) || 0;
-      const words = CHANNELS[feature].feature[offset > 0 ? "higher" : "lower"];
+      const offset = (this.row[at] - mean[at]) / Math.sqrt(covariance[at][at]) || 0;
+      const words = definitionOf(feature)[offset > 0 ? "higher" : "lower"];
       differences.set(words, (differences.get(words) ?? 0) + Math.abs(offset));
     });
     const [what] = [...differences].reduce((most, other) => (other[1] > most[1] ? other : most));

@@ -23,6 +23,8 @@ const HALVING_POWER = 0.15;
 
 export interface Economy {
   litres: number;
+  /** In each second. */
+  burned: Float64Array;
   isMeasured: boolean;
   /** What smooth driving over the same road would have burned. */
   smoothLitres: number;
@@ -76,7 +78,8 @@ export function judgeEconomy(
   const { engineOn, isIdling } = followEngine(series);
   const burns = [driven, capped, steady, coasted, smooth].map((speeds) => burn(speeds, series, consumption, engineOn));
   const [estimated] = burns;
-  const { litres, isMeasured } = countLitres(series, estimated);
+  const { burned, isMeasured } = countLitres(series, estimated);
+  const litres = total(burned);
   const scale = litres / (total(estimated) || 1);
   const saved = (step: number) => burns[step].map((before, at) => scale * (before - burns[step + 1][at]));
 
@@ -101,6 +104,7 @@ export function judgeEconomy(
   const smoothLitres = litres - total(wasted.map(([, amount]) => amount));
   return {
     litres,
+    burned,
     isMeasured,
     smoothLitres,
     waste,
@@ -110,15 +114,13 @@ export function judgeEconomy(
   };
 }
 
-function countLitres(series: TripSeries, estimated: Float64Array): { litres: number; isMeasured: boolean } {
+function countLitres(series: TripSeries, estimated: Float64Array): { burned: Float64Array; isMeasured: boolean } {
   const [speeds, rates] = [series.column("speed"), series.column("fuel")];
   // An app logs a PID that the car lacks as 0 throughout.
   const isLogged = rates.some((rate) => rate > 0) || speeds.every((speed) => speed < IDLING_SPEED);
   const logged = isLogged ? rates.filter((rate) => !Number.isNaN(rate)).length : 0;
-  const litres = total(
-    estimated.map((amount, at) => (isLogged && !Number.isNaN(rates[at]) ? rates[at] / 3600 : amount)),
-  );
-  return { litres, isMeasured: logged > 0 && logged >= MEASURED_SHARE * rates.length };
+  const burned = estimated.map((amount, at) => (isLogged && !Number.isNaN(rates[at]) ? rates[at] / 3600 : amount));
+  return { burned, isMeasured: logged > 0 && logged >= MEASURED_SHARE * rates.length };
 }
 
 /** For each second, 1 or 0. An engine is taken to run through a usual wait, and beyond that only on evidence. */

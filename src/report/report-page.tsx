@@ -10,6 +10,7 @@ import {
   describeDepartures,
   describeTrend,
   ESTIMATE_NOTE,
+  modeRows,
   RANKING_NOTE,
   rankingRows,
   titleOf,
@@ -53,7 +54,8 @@ export function reportPage(reports: readonly TripSummary[], unreadable: readonly
       )}
       {reports.map((report) => (
         <SummaryCard key={report} summary={report} units={units} title={titleOf(report)}>
-          {report.departures && <Departures lines={describeDepartures(report.departures, report.seconds)} />}
+          {report.departures && <Departures lines={describeDepartures(report)} />}
+          {report.modes.length > 0 && <Table rows={modeRows(report)} />}
           {report.km > 0 && (
             <div class="wide profile">
               <Profile summary={report} units={units} />

@@ -15,6 +15,7 @@ import {
   ESTIMATE_NOTE,
   factsOf,
   lossesIn,
+  modeRows,
   RANKING_NOTE,
   rankingRows,
   TOO_SHORT,
@@ -40,19 +41,16 @@ export function rankingText(ranking: readonly Standing[], units: SpeedUnit, who?
   return `${formatTable(rankingRows(ranking, units, who), [1, 2, 3, 4, 5, 6, 7, 8])}\n${RANKING_NOTE}`;
 }
 
-const departuresOf = ({ departures, seconds }: TripSummary) =>
-  departures ? describeDepartures(departures, seconds) : [];
-
 function listTrips(reports: readonly TripSummary[], units: SpeedUnit): string[] {
   const compared = reports.filter(({ departures }) => departures);
   return [
     `${formatTable(tripRows(reports, units), [1, 2, 3, 5, 6, 7])}\n${ESTIMATE_NOTE}`,
-    compared.map((report) => `${titleOf(report)}: ${departuresOf(report)[0]}`).join("\n"),
+    compared.map((report) => `${titleOf(report)}: ${describeDepartures(report)[0]}`).join("\n"),
   ];
 }
 
 function describeTrip(report: TripSummary, units: SpeedUnit): string {
-  const [heading, ...departures] = departuresOf(report);
+  const [heading, ...departures] = describeDepartures(report);
   const scores = SCORE_NAMES.map((name) => {
     const why = lossesIn(report, name).map(({ title, points }) => `${title.toLowerCase()} −${points}`);
     return [capitalise(name), `${report.scores[name]}${why.length > 0 ? `  (${why.join(", ")})` : ""}`];
@@ -66,7 +64,8 @@ function describeTrip(report: TripSummary, units: SpeedUnit): string {
     ...report.coaching.map(
       (tip, at) => `${at + 1}. ${tip.advice}: ${describeTip(tip).where}; ${describeTip(tip).gain}.`,
     ),
-    ...(heading ? [heading, ...departures.map((line) => `  ${line}`)] : []),
+    ...(report.modes.length > 0 ? [`\n${formatTable(modeRows(report), [1, 2, 3])}`] : []),
+    ...(heading ? [`\n${heading}`, ...departures.map((line) => `  ${line}`)] : []),
   ].join("\n");
 }
 

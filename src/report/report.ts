@@ -2,6 +2,7 @@ import { isAlert } from "../classify/assessment.js";
 import { classify, samplesOf } from "../classify/pipeline.js";
 import type { Setup } from "../classify/setup.js";
 import type { Log } from "../drive/log.js";
+import { signalsOf } from "../model/features.js";
 import type { Fuel } from "../model/fuel.js";
 import type { Model } from "../model/model.js";
 import { fuelOf } from "../model/model.js";
@@ -30,6 +31,7 @@ export async function reportOn(log: Log, setup: Setup, options: ReportOptions = 
     summaries.push(summarise(trip, log, setup.model, fuel));
     ended = trip;
   };
+  log.askFor?.([...signalsOf(setup.model), ...signalsOf(against ?? setup.model)]);
   await samplesOf(log)
     .pipe(classify(setup))
     .forEach((event) => {
@@ -45,5 +47,6 @@ export async function reportOn(log: Log, setup: Setup, options: ReportOptions = 
     trip: at + 1,
     trips: summaries.length,
     departures: finder?.between(summary.from, summary.from + summary.seconds),
+    baseline: against?.baseline?.share,
   }));
 }

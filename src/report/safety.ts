@@ -6,13 +6,14 @@ import type { Trip } from "../trip/trip.js";
 import { total } from "./habits.js";
 import type { Usual } from "./roads.js";
 
-type SafetyHabit = Extract<Habit, "bends" | "braking" | "accelerating" | "speeding">;
+type SafetyHabit = Extract<Habit, "bends" | "braking" | "accelerating" | "speeding" | "marked">;
 const HABIT_OF: Record<AlertKind, SafetyHabit> = {
   cornering: "bends",
   swerving: "bends",
   braking: "braking",
   accelerating: "accelerating",
   speeding: "speeding",
+  mode: "marked",
 };
 
 /** Demerits for an alert, and for each second that it stands. */
@@ -35,8 +36,8 @@ export interface Safety {
 export function judgeSafety({ series, alerts }: Trip, accelerations: Float64Array, { exposure }: Usual): Safety {
   const [times, speeds] = [series.column("time"), series.column("speed")];
   const [laterals, levels] = [series.column("lateral"), series.column("level")];
-  const [bends, braking, accelerating, speeding] = [0, 1, 2, 3].map(() => new Float64Array(speeds.length));
-  const demerits = { bends, braking, accelerating, speeding };
+  const [bends, braking, accelerating, speeding, marked] = [0, 1, 2, 3, 4].map(() => new Float64Array(speeds.length));
+  const demerits = { bends, braking, accelerating, speeding, marked };
   const metres = { all: 0, bends: 0, exposed: 0, exposedInBends: 0 };
   for (let at = 0; at < speeds.length; at++) {
     metres.all += speeds[at];
@@ -66,6 +67,7 @@ export function judgeSafety({ series, alerts }: Trip, accelerations: Float64Arra
     braking: burdenOf(braking, metres.exposed),
     accelerating: burdenOf(accelerating, metres.exposed),
     speeding: burdenOf(speeding, metres.exposed),
+    marked: burdenOf(marked, metres.exposed),
   };
   return { burdens, demerits, bendsWatched: metres.bends / (metres.all || 1) };
 }

@@ -1,10 +1,11 @@
 import { SEVERITY } from "../drive/limits.js";
 import type { Log } from "../drive/log.js";
+import { clockFrom } from "../drive/log.js";
 import { KMH_PER_MPS, roundTo } from "../drive/units.js";
 import { FUELS, TYPICAL_CONSUMPTION } from "../model/fuel.js";
 import type { Model } from "../model/model.js";
 import { fuelOf } from "../model/model.js";
-import type { Burdens, ScoreName, TripSummary } from "../trip/summary.js";
+import type { Burdens, ModeShare, ScoreName, TripSummary } from "../trip/summary.js";
 import { SCORE_NAMES } from "../trip/summary.js";
 import type { Trip } from "../trip/trip.js";
 import { coach } from "./coaching.js";
@@ -26,7 +27,7 @@ export function summarise(trip: Trip, log: Pick<Log, "id" | "facts">, model: Mod
   const accelerations = accelerationsOf(speeds, series);
   const usual = usualAlong(speeds);
   const safety = judgeSafety(trip, accelerations, usual);
-  const economy = judgeEconomy(series, accelerations, usual, model.thirst ?? TYPICAL_CONSUMPTION);
+  const economy = judgeEconomy(series, accelerations, usual, model.consumption ?? TYPICAL_CONSUMPTION);
   const burdens = { safety: safety.burdens, ...economy.burdens };
 
   const from = roundTo(series.start, 3);
@@ -43,7 +44,7 @@ export function summarise(trip: Trip, log: Pick<Log, "id" | "facts">, model: Mod
   return {
     id,
     file: log.id,
-    started: later(log.facts?.started, from),
+    started: clockFrom(log.facts?.started, false)(from),
     driver: log.facts?.driver,
     vehicle: log.facts?.vehicle,
     from,
@@ -65,6 +66,7 @@ export function summarise(trip: Trip, log: Pick<Log, "id" | "facts">, model: Mod
       time: roundTo(watchedSeconds / (seconds || 1), 2),
       refresh: roundTo(trip.refresh, 2),
     },
+    modes: divideAmongModes(trip, economy.burned, model),
     coaching: isJudged ? coach(burdens, safety.demerits, economy.waste, times) : [],
     profile: {
       speeds: [...times]
@@ -81,9 +83,16 @@ function shown(losses: Burdens): Burdens {
   return Object.fromEntries(rounded.filter(([, points]) => points > 0).sort((a, b) => b[1] - a[1]));
 }
 
-/** A time with no zone stays without one. */
-function later(started: string | undefined, seconds: number): string | undefined {
-  const hasZone = /(Z|[+-]\d\d:\d\d)$/.test(started ?? "");
-  const time = new Date(Date.parse(hasZone ? `${started}` : `${started}Z`) + 1000 * seconds);
-  return Number.isNaN(time.getTime()) ? undefined : `${time.toISOString().slice(0, 19)}${hasZone ? "Z" : ""}`;
+/** How a trip's time and fuel divide among the modes, longest first. */
+function divideAmongModes({ series }: Trip, burned: Float64Array, { modes }: Model): ModeShare[] {
+  const shares = modes.map(({ name }) => ({ name, seconds: 0, litres: 0 }));
+  series.column("mode").forEach((mode, at) => {
+    if (!shares[mode]) return;
+    shares[mode].seconds++;
+    shares[mode].litres += burned[at];
+  });
+  return shares
+    .filter(({ seconds }) => seconds > 0)
+    .map((share) => ({ ...share, litres: roundTo(share.litres, 3) }))
+    .sort((a, b) => b.seconds - a.seconds);
 }

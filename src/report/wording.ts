@@ -3,16 +3,18 @@
 import { BENDS_NOT_WATCHED } from "../classify/assessment.js";
 import { SLOW_REFRESH } from "../drive/clock.js";
 import { roundTo, SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
-import type { Departure, Habit, ScoreName, Tip, TripSummary } from "../trip/summary.js";
+import type { Habit, ScoreName, Tip, TripSummary } from "../trip/summary.js";
 import { HABITS, SCORE_NAMES } from "../trip/summary.js";
 import { clockTime, percent } from "../ui/words.js";
 import { secondsAway } from "./departures.js";
+import { total } from "./habits.js";
 import type { Standing, Trend } from "./ranking.js";
 import { unwatchedIn } from "./ranking.js";
 
 export const TOO_SHORT = "Too little to score: that takes 1 km and 2 minutes, with a reading at least every 4 s.";
 export const ESTIMATE_NOTE = "~ marks litres that are estimated from speed.";
 const SHOWN_DEPARTURES = 8;
+const NOTABLE_SHARE = 0.05;
 
 export function distanceIn(km: number, units: SpeedUnit): string {
   return `${(km / SPEED_UNITS[units]).toFixed(1)} ${units === "mph" ? "mi" : "km"}`;
@@ -48,6 +50,28 @@ export function factsOf(summary: TripSummary, units: SpeedUnit): [string, string
   ];
 }
 
+/** A header, and a row for each mode that took a notable part of the trip. */
+export function modeRows({ modes, seconds, litres }: TripSummary): string[][] {
+  const notable = modes.filter(
+    (mode) => mode.seconds >= NOTABLE_SHARE * seconds || mode.litres >= NOTABLE_SHARE * litres,
+  );
+  const rest = modes.filter((mode) => !notable.includes(mode));
+  const others = {
+    name: `${rest.length} more`,
+    seconds: total(rest.map((own) => own.seconds)),
+    litres: total(rest.map((own) => own.litres)),
+  };
+  return [
+    ["Mode", "Time", "Fuel", "Litres"],
+    ...[...notable, ...(rest.length > 1 ? [others] : rest)].map((mode) => [
+      mode.name,
+      percent(mode.seconds / seconds),
+      percent(mode.litres / (litres || 1)),
+      mode.litres.toFixed(2),
+    ]),
+  ];
+}
+
 export function blindSpotsOf({ watched: { bends, time, refresh = 0 } }: TripSummary): string[] {
   const spots: string[] = [];
   if (bends < 0.05) spots.push(`${BENDS_NOT_WATCHED}, so safety rests on braking and acceleration alone`);
@@ -72,7 +96,9 @@ export function describeTip({ moments, points, litres }: Tip): { where: string; 
 }
 
 /** A heading, and a line for each of the furthest departures, in order of time. */
-export function describeDepartures(departures: readonly Departure[], seconds: number): [string, ...string[]] {
+export function describeDepartures({ departures, seconds, baseline }: TripSummary): string[] {
+  if (!departures) return [];
+  const usual = baseline === undefined ? "" : `; the reference's own drives do for up to ${percent(baseline)}`;
   const furthest = departures
     .toSorted((a, b) => b.distance - a.distance)
     .slice(0, SHOWN_DEPARTURES)
@@ -81,7 +107,7 @@ export function describeDepartures(departures: readonly Departure[], seconds: nu
   return [
     departures.length === 0
       ? "Never left the reference modes"
-      : `Left the reference modes ${times}, for ${percent(secondsAway(departures) / seconds)} of the time`,
+      : `Left the reference modes ${times}, for ${percent(secondsAway(departures) / seconds)} of the time${usual}`,
     ...furthest.map(
       ({ from, to, what, mode }) => `${clockTime(from)} for ${Math.round(to - from)} s: ${what} than in “${mode}”`,
     ),

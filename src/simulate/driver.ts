@@ -17,6 +17,7 @@ export interface Style {
 export const STYLES = {
   calm: { haste: 1, cornering: 1.7, braking: 1.3, accelerating: 1.3, restlessness: 0.04 },
   aggressive: { haste: 1.15, cornering: 3.1, braking: 3.4, accelerating: 3.2, restlessness: 0.08 },
+  racing: { haste: 1.6, cornering: 6.5, braking: 6, accelerating: 4.5, restlessness: 0.08 },
 } as const satisfies Record<string, Style>;
 export type StyleName = keyof typeof STYLES;
 

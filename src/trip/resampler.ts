@@ -19,6 +19,7 @@ export class Resampler {
   series: TripSeries = new Series(TRIP_COLUMNS);
   /** The last moment that had a speed. */
   private last: Motion | undefined;
+  private mode = -1;
   private lastSpan = FIRST_STEP;
   /** Of the second in hand: when it began, the speed and lateral load then, and the fuel logged so far. */
   private opening = { time: 0, speed: 0, lateral: Number.NaN };
@@ -32,13 +33,14 @@ export class Resampler {
     this.series = new Series(TRIP_COLUMNS);
   }
 
-  add({ motion, level }: Assessment): void {
+  add({ motion, level, modeIndex }: Assessment): void {
     const { last } = this;
     if (motion.speed === undefined) return;
     const span = motion.time - (last?.time ?? Infinity);
     // What would be a gap in a dongle's log is a tracker's usual step.
     const isBridged = span >= 0 && span < LONG_STOP && span <= Math.max(LONGEST_BRIDGE, BRIDGED_STEPS * this.lastSpan);
     const isWatched = level !== "no-data" && !motion.afterGap && span <= LONGEST_WATCHED_STEP;
+    this.mode = modeIndex;
     if (span > 0) this.lastSpan = span;
     if (last && isBridged) this.cover(last, motion, isWatched ? SEVERITY[level] : Number.NaN);
     else this.openSecond(motion.time, motion.speed / KMH_PER_MPS, Math.abs(motion.lateral ?? Number.NaN));
@@ -73,7 +75,7 @@ export class Resampler {
     const isWatched = to.lateral !== undefined && !to.afterGap;
     const lateral = isWatched ? Math.abs(between(from.lateral, to.lateral as number, share)) : Number.NaN;
     const means = [(opening.speed + speed) / 2, (opening.lateral + lateral) / 2, this.fuelSum / this.fuelSeconds];
-    series.push(opening.time, [...means, to.rpm ?? Number.NaN, level]);
+    series.push(opening.time, [...means, to.rpm ?? Number.NaN, level, this.mode]);
     this.openSecond(opening.time + 1, speed, lateral);
   }
 }

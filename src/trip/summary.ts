@@ -32,11 +32,21 @@ export interface TripSummary extends Omit<LogFacts, "recording"> {
    * between readings of the speed.
    */
   watched: { bends: number; time: number; refresh?: number };
+  modes: ModeShare[];
   coaching: Tip[];
   /** Only when compared with a reference model. */
   departures?: Departure[];
+  /** The largest share of its time for which one of the reference's own drives was as far from it. */
+  baseline?: number;
   /** The speed in km/h at up to 300 moments, and the alerts, to draw. */
   profile: { speeds: [number, number][]; alerts: [time: number, speed: number, isUnsafe: boolean][] };
+}
+
+/** The part of a trip that was spent in one mode. */
+export interface ModeShare {
+  name: string;
+  seconds: number;
+  litres: number;
 }
 
 /** The part of a summary that a ranking needs, and that a fleet keeps of each trip. */
@@ -52,6 +62,7 @@ export const HABITS = {
   braking: { title: "Hard braking", advice: "Leave more room, so that you need not brake hard" },
   accelerating: { title: "Hard acceleration", advice: "Gather speed more gently" },
   speeding: { title: "Too fast", advice: "Slow down on fast roads, and keep to any top speed" },
+  marked: { title: "Marked modes", advice: "Keep out of the ways of driving that are marked in the model" },
   pace: { title: "High speed", advice: "Cruise a little slower on the motorway" },
   surging: { title: "Uneven speed", advice: "Hold a steady speed, and do not speed up only to slow again" },
   coasting: { title: "Late slowing", advice: "Lift off earlier, and let the car roll" },

@@ -3,9 +3,9 @@ import type { Series } from "../drive/series.js";
 
 /**
  * `speed` is in m/s, `lateral` has no sign, and `fuel` is litres an hour, where logged. `level` is a severity, and NaN
- * in a short gap that was bridged.
+ * in a short gap that was bridged. `mode` is an index into the model's modes.
  */
-export const TRIP_COLUMNS = ["speed", "lateral", "fuel", "rpm", "level"] as const;
+export const TRIP_COLUMNS = ["speed", "lateral", "fuel", "rpm", "level", "mode"] as const;
 export type TripSeries = Series<(typeof TRIP_COLUMNS)[number]>;
 
 /** One drive, between two long stops. */

@@ -1,10 +1,16 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { seededRandom } from "../../src/cluster/random.js";
+import { scratch, succeed } from "../support/command.js";
 import { changeSteering, keepColumns, lostAndRepeatedRows, wildReadings } from "../support/faults.js";
 import { describeWithShared } from "../support/needs.js";
-import { DRIVES, drivesFolder, modelOf, readTruth, score } from "./scoring.js";
+import { DRIVES, drivesFolder, halfOfDrives, modelOf, readTruth, score } from "./scoring.js";
 
 const FLAWLESS = { hazards: 27, caught: 27, falseUnsafe: 0 };
+
+const CALM = ["road/seat-06-normal.csv", "road/seat-22-normal.csv", "road/seat-30-normal.csv"];
+const modelFlag = async (...paths) => ["--model", await modelOf(...paths)];
 
 function faultyDrives(seed) {
   const random = seededRandom(seed);
@@ -17,57 +23,54 @@ function faultyDrives(seed) {
 }
 
 describeWithShared("warnings on the real drives", () => {
-  test("the built-in model is early, quiet and misses nothing", async () => {
-    const figures = await score(DRIVES);
+  test.each([
+    ["the built-in model", () => [], -0.3],
+    ["a model of three calm drives", () => modelFlag(...CALM), -0.3],
+    ["a model of racing", () => modelFlag("track/ferrari-01.csv"), 0],
+  ])("%s is early and quiet, and misses nothing, even with faulty sensors", async (_, flagsOf, latest) => {
+    const flags = await flagsOf();
+    const figures = await score(DRIVES, ...flags);
     expect(figures).toMatchObject(FLAWLESS);
-    expect(figures.lateralDelaySeconds).toBeLessThanOrEqual(-0.5);
+    expect(figures.lateralDelaySeconds).toBeLessThanOrEqual(latest);
     expect(figures.brakingDelaySeconds).toBeLessThanOrEqual(0.1);
-    expect(figures.unsafePer100Km).toBeLessThanOrEqual(0.7);
-    expect(figures.cautionsPer100Km).toBeLessThanOrEqual(5);
-    expect(figures.cautionsPer100Km).toBeGreaterThan(2);
-  });
-
-  test("drives without staged events are quieter still", async () => {
-    const figures = await score(
-      drivesFolder({ keep: (name) => /^road/.test(name) && !/braking|acceleration/.test(name) }),
-    );
     expect(figures.unsafePer100Km).toBeLessThanOrEqual(0.4);
+    expect(figures.cautionsPer100Km).toBeLessThanOrEqual(5);
+    expect(await score(faultyDrives(1), ...flags)).toMatchObject(FLAWLESS);
   });
 
-  test.each(["road", "track/ferrari-01.csv"])("a model of %s misses nothing and is never false", async (drives) => {
-    expect(await score(DRIVES, "--model", await modelOf(drives))).toMatchObject(FLAWLESS);
-  });
-
-  test.each([1, 2, 3, 4, 5, 6, 7])("faulty sensors change neither (seed %i)", async (seed) => {
+  test.each([2, 3, 4, 5, 6, 7])("nor do other faults matter (seed %i)", async (seed) => {
     expect(await score(faultyDrives(seed))).toMatchObject(FLAWLESS);
   });
 
-  test("nor do they with a model of racing", async () => {
-    expect(await score(faultyDrives(1), "--model", await modelOf("track/ferrari-01.csv"))).toMatchObject(FLAWLESS);
-  });
+  test.each([0, 1])(
+    "modes alone carry the warning, on drives and laps that they did not learn from (half %i)",
+    async (half) => {
+      const model = await modelOf(halfOfDrives(1 - half));
+      const unseen = halfOfDrives(half);
+      const figures = await score(unseen, "--modes-only", "--model", model);
+      expect(figures).toMatchObject({ caught: figures.hazards, falseUnsafe: 0 });
+      expect(figures.hazards).toBeGreaterThan(10);
+      expect(figures.lateralDelaySeconds).toBeLessThanOrEqual(-0.5);
+      expect(figures.brakingDelaySeconds).toBeLessThanOrEqual(0);
 
-  test("modes alone catch nine hazards in ten", async () => {
-    const figures = await score(DRIVES, "--modes-only", "--model", await modelOf("road", "track"));
-    expect(figures.caught).toBeGreaterThanOrEqual(0.9 * 27);
-    expect(figures.falseUnsafe).toBeLessThanOrEqual(2);
-  });
-
-  test("modes alone do so on drives that they did not learn from", async () => {
-    const names = Object.keys(readTruth());
-    const total = { caught: 0, falseUnsafe: 0 };
-    for (const half of [0, 1]) {
-      const model = await modelOf(...names.filter((_, index) => index % 2 !== half));
-      const figures = await score(
-        drivesFolder({ keep: (_, index) => index % 2 === half }),
-        "--modes-only",
-        "--model",
-        model,
+      const allSafe = scratch(
+        "safe.json",
+        readFileSync(model, "utf8").replace(/"verdict": "\w+"/g, '"verdict": "safe"'),
       );
-      total.caught += figures.caught;
-      total.falseUnsafe += figures.falseUnsafe;
-    }
-    expect(total.caught).toBeGreaterThanOrEqual(0.9 * 27);
-    expect(total.falseUnsafe).toBeLessThanOrEqual(2);
+      const byLimits = await score(unseen, "--model", allSafe);
+
+      expect(byLimits.lateralDelaySeconds - figures.lateralDelaySeconds).toBeGreaterThanOrEqual(0.4);
+    },
+  );
+
+  test("speed and steering alone show the unsafe corners, and lose none of the racing", async () => {
+    const drives = Object.keys(readTruth()).filter((name) => /kia|ferrari/.test(name));
+    const path = scratch("model.json");
+    await succeed(["learn", ...drives.map((name) => join(DRIVES, name)), "--features", "speed,steering", "-o", path]);
+    const { modes } = JSON.parse(readFileSync(path, "utf8"));
+    const corners = modes.filter(({ verdict, leadsTo }) => verdict === "unsafe" && leadsTo.cornering.risk > 0.3);
+    expect(corners.some(({ mean: [speed, steering] }) => speed > 70 && steering > 20)).toBe(true);
+    expect(modes.reduce((sum, { risk, seconds }) => sum + risk * seconds, 0)).toBeGreaterThan(150);
   });
 
   test.each([

@@ -6,15 +6,17 @@ import { alertsOf, assess, bend, ramp, sampled, simulated, tripOf, unsafeOf } fr
 
 const fastBend = ramp([5, 0], [8, 6], [12, 6], [14, 0]);
 const braking = (rate, speed = ramp([10, 110], [13, 35])) => sampled(20, rate, (time) => ({ speed: speed(time) }));
-const withVerdict = (name, verdict) => ({
+const changed = (change) => ({
   ...BUILT_IN_MODEL,
-  modes: BUILT_IN_MODEL.modes.map((mode) => (mode.name === name ? { ...mode, verdict } : mode)),
+  modes: BUILT_IN_MODEL.modes.map((mode) => ({ ...mode, ...change(mode) })),
 });
+const allSafe = changed(() => ({ verdict: "safe" }));
+const modeOf = (samples) => assess(samples).assessments.at(-1).mode;
 
 describe("cornering", () => {
   test("is warned of before the load reaches the limit", () => {
-    const [alert, ...others] = alertsOf(bend(20, 50, 80, fastBend));
-    expect(alert).toMatchObject({ level: "unsafe", kind: "cornering" });
+    const [alert, ...others] = unsafeOf(bend(20, 50, 80, fastBend));
+    expect(alert).toMatchObject({ kind: "cornering", cause: "mode" });
     expect(alert.raisedAt).toBeLessThan(7.25 - 0.5);
     expect(others).toEqual([]);
   });
@@ -74,7 +76,7 @@ describe("limits", () => {
 
   test("a wet road turns a brisk bend unsafe", () => {
     expect(unsafeOf(moderate)).toEqual([]);
-    expect(unsafeOf(moderate, { limits: LIMIT_PRESETS.wet })).toMatchObject([{ cause: "limit" }]);
+    expect(unsafeOf(moderate, { limits: LIMIT_PRESETS.wet })).toMatchObject([{ kind: "cornering" }]);
   });
 
   test.each(Object.keys(LIMIT_PRESETS))("%s limits leave calm driving in peace", (preset) => {
@@ -92,38 +94,62 @@ describe("limits", () => {
     ]);
   });
 
-  test("a model of calm drives still warns, and finds the driving unfamiliar", async () => {
-    const model = await learn([tripOf(simulated({}))]);
+  test("they alone warn where a model knows no hazard, and only once the load is there", async () => {
+    const model = await learn([tripOf(simulated({}))], { prior: false });
     const { alerts, assessments } = assess(bend(20, 10, 80, fastBend), { model });
-    expect(alerts).toMatchObject([{ level: "unsafe", cause: "limit" }]);
+    expect(alerts.at(-1)).toMatchObject({ level: "unsafe", cause: "limit", load: expect.closeTo(4.6, 0.3) });
     expect(assessments[100].unfamiliar).toBe(true);
     expect(alertsOf(bend(20, 10, 80, fastBend), { model, modesOnly: true })).toEqual([]);
   });
 
+  test("they are the cause wherever they alone would raise the alert", () => {
+    const sudden = bend(10, 1, 100, ramp([2, 0], [3, 2.2], [4, 6]));
+    expect(unsafeOf(sudden)).toMatchObject([{ cause: "limit" }]);
+    expect(unsafeOf(sudden, { modesOnly: true })).toMatchObject([{ cause: "mode" }]);
+  });
+
   test("no verdict can relax them", () => {
-    expect(unsafeOf(braking(10), { model: withVerdict("Hard braking", "safe") })).toMatchObject([{ cause: "limit" }]);
+    expect(unsafeOf(braking(10), { model: allSafe })).toMatchObject([{ cause: "limit" }]);
   });
 });
 
 describe("modes", () => {
   test("warn by themselves", () => {
     expect(unsafeOf(bend(20, 10, 80, fastBend), { modesOnly: true })).toMatchObject([
-      { cause: "mode", mode: "Fast bend" },
+      { cause: "mode", mode: "Turning in too fast" },
     ]);
   });
 
-  test("a user's verdict on an everyday mode raises an alert", () => {
-    const drive = sampled(30, 10, () => ({ speed: 125 }));
-    expect(alertsOf(drive, { model: withVerdict("Motorway", "caution") })).toMatchObject([
-      { level: "caution", kind: "speeding", cause: "mode", mode: "Motorway" },
+  test.each(Object.keys(LIMIT_PRESETS))("warn well before the %s limit", (preset) => {
+    const limits = LIMIT_PRESETS[preset];
+    const drive = bend(20, 20, 80, ramp([5, 0], [7, 1.5 * limits.cornering], [12, 1.5 * limits.cornering], [14, 0]));
+    const [early, late] = [BUILT_IN_MODEL, allSafe].map((model) => unsafeOf(drive, { model, limits })[0]);
+    expect([early.cause, late.cause]).toEqual(["mode", "limit"]);
+    expect(late.raisedAt - early.raisedAt).toBeGreaterThan(0.4);
+  });
+
+  test("say no more than the user lets them", () => {
+    const model = changed(({ verdict }) => ({ verdict: verdict === "unsafe" ? "caution" : "safe" }));
+    expect(alertsOf(bend(20, 10, 80, fastBend), { model, modesOnly: true })).toMatchObject([{ level: "caution" }]);
+  });
+
+  test.each([0, 125])("a marked mode at %i km/h raises an alert with its name, or the user's advice", (speed) => {
+    const drive = sampled(30, 10, () => ({ speed }));
+    const mode = modeOf(drive);
+    const alertsWith = (mark) => alertsOf(drive, { model: changed(({ name }) => name === mode && mark) });
+    expect(alertsWith({ verdict: "caution" })).toMatchObject([
+      { level: "caution", kind: "mode", cause: "mode", mode, advice: mode },
+    ]);
+    expect(alertsWith({ verdict: "unsafe", advice: "Not here" })).toMatchObject([
+      { level: "unsafe", advice: "Not here" },
     ]);
   });
 
   test("memberships sum to 1, and are shared at a border", () => {
-    const { assessments } = assess(sampled(400, 2, (time) => ({ speed: 40 + time / 10 })));
+    const { assessments } = assess(sampled(400, 2, (time) => ({ speed: 60 + time / 10, throttle: 15 })));
     for (const { memberships } of assessments) expect(memberships.reduce((sum, part) => sum + part)).toBeCloseTo(1, 9);
     expect(assessments.some(({ memberships }) => Math.max(...memberships) < 0.7)).toBe(true);
-    expect([...new Set(assessments.map(({ mode }) => mode))]).toEqual(["Town", "Country"]);
+    expect(new Set(assessments.map(({ mode }) => mode)).size).toBe(2);
   });
 
   test("labels hardly depend on the sample rate", () => {
@@ -136,7 +162,7 @@ describe("modes", () => {
   });
 
   test("unfamiliar driving is not by itself unsafe", () => {
-    const last = assess(sampled(10, 10, () => ({ speed: 320 }))).assessments.at(-1);
+    const last = assess(sampled(10, 10, () => ({ speed: 400 }))).assessments.at(-1);
     expect(last).toMatchObject({ unfamiliar: true, level: "safe" });
   });
 });

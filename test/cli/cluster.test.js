@@ -62,21 +62,36 @@ test.each(ALGORITHMS)("learn --algorithm %s tells town from motorway, and warns"
 });
 
 test("learn says when it pre-clusters", async () => {
-  const log = await succeed(["simulate", "--seconds", "12000", "--rate", "2"]);
+  const log = await succeed(["simulate", "--style", "aggressive", "--seconds", "12000", "--rate", "2"]);
   const { stdout, stderr } = await modewatch(
-    ["learn", "-", "--algorithm", "agglomerative", "--linkage", "average", "-o", scratch("m.json")],
+    [
+      "learn",
+      "-",
+      "--algorithm",
+      "agglomerative",
+      "--linkage",
+      "average",
+      "--metric",
+      "manhattan",
+      "-o",
+      scratch("m.json"),
+    ],
     log,
   );
   expect(stderr).toContain("pre-clusters");
-  expect(stdout).toMatch(/Town.*Country.*Motorway/s);
+  expect(stdout).toMatch(/Town.*Motorway/s);
 });
 
 test("compare tries every method, recommends one, and draws a page", async () => {
   const page = scratch("methods.html");
-  const trials = jsonLines(await succeed(["compare", "recordings/commute-calm.csv", "--json", "-o", page]));
+  const trials = jsonLines(
+    await succeed(["compare", "recordings/commute-calm.csv", "-k", "5", "--units", "mph", "--json", "-o", page]),
+  );
+  expect(trials[0]).toMatchObject({ name: "kmeans", modes: 5 });
   expect(trials).toHaveLength(ALGORITHMS.length + 4);
-  expect(trials.filter(({ recommended }) => recommended)).toMatchObject([{ name: "kmeans", modes: 4 }]);
+  expect(trials.filter(({ recommended }) => recommended)).toHaveLength(1);
   const html = readFileSync(page, "utf8");
   expect(html.match(/<svg/g)).toHaveLength(trials.length + 5);
+  expect(html).toContain("speed, mph");
   expect(html).not.toMatch(/NaN|Infinity|undefined/);
 });

@@ -20,7 +20,7 @@ test("a simulated drive can be learned from, and judged by its own model", async
   const [log, model, labels] = [scratch("drive.csv"), scratch("model.json"), scratch("labels.json")];
   await succeed(["simulate", "--route", "country", "--episodes", "2", "-o", log, "--labels", labels]);
   expect(await succeed(["learn", log, "-o", model])).toMatch(
-    /^Mode +Speed +Throttle +Time +Verdict\n.*Hard braking [^\n]* unsafe/s,
+    /^Mode +Speed +Throttle +Time +Risk +Verdict\n.*Hard braking [^\n]* unsafe/s,
   );
   const alerts = jsonLines(await succeed(["alerts", "--json", log, "--model", model]));
   const kinds = JSON.parse(readFileSync(labels, "utf8")).map(({ kind }) => kind);
@@ -28,7 +28,9 @@ test("a simulated drive can be learned from, and judged by its own model", async
 });
 
 test("classify prints a row a sample, in which a mode's name stays text", async () => {
-  const modes = BUILT_IN_MODEL.modes.map((mode) => (mode.name === "Country" ? { ...mode, name: '=A1,"x"' } : mode));
+  const modes = BUILT_IN_MODEL.modes.map((mode) =>
+    mode.name === "Town, steady" ? { ...mode, name: '=A1,"x"' } : mode,
+  );
   const model = scratch("model.json", JSON.stringify({ ...BUILT_IN_MODEL, modes }));
   const rows = (await succeed(["classify", "-", "--model", model], demoText)).trim().split("\n");
   expect(rows).toHaveLength(demoText.trim().split("\n").length);

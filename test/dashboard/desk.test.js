@@ -96,26 +96,39 @@ describeInBrowser("the trip view", () => {
 describeInBrowser("the modes view", () => {
   test("a mode is renamed <script> and given a verdict; both are saved, shown as text, and judged by", async () => {
     const name = "<script>document.title='x'</script>";
+    const at = BUILT_IN_MODEL.modes.findIndex((mode) => mode.name === "Town, steady");
     const model = scratch("model.json", JSON.stringify(BUILT_IN_MODEL));
     const page = await openPage(`${(await serve(["replay", DEMO, "--model", model])).url}#modes`);
-    await page.getByLabel("Name of Country").fill("Town");
+    await page.getByLabel("Name of Town, steady").fill("Crawling");
     await page.keyboard.press("Enter");
-    await page.getByText("Two modes are called “Town”").waitFor();
-    await page.getByLabel("Name of Country").fill(name);
-    await page.getByLabel("Verdict on Country").selectOption("caution");
+    await page.getByText("Two modes are called “Crawling”").waitFor();
+    await page.getByLabel("Name of Town, steady").fill(name);
+    await page.getByLabel("Verdict on Town, steady").selectOption("caution");
+    await page.getByLabel("Advice in Town, steady").fill("Mind the <b>");
     await button(page, "Save").press("Enter");
     await page.getByText(`Saved to ${model}`).waitFor();
 
-    expect(JSON.parse(readFileSync(model, "utf8")).modes[3]).toEqual({
-      ...BUILT_IN_MODEL.modes[3],
+    expect(JSON.parse(readFileSync(model, "utf8")).modes[at]).toEqual({
+      ...BUILT_IN_MODEL.modes[at],
+      advice: "Mind the <b>",
       name,
       verdict: "caution",
     });
     expect(await page.locator(".successions").innerText()).toContain(name);
     await page.getByRole("link", { name: "Trip" }).press("Enter");
-    await page.locator(".alerts button", { hasText: "Speeding" }).first().click();
+    await page.locator(".alerts button", { hasText: "Mind the <b>" }).first().click();
     expect(await page.locator(".why").innerText()).toContain(name);
     expect(await page.title()).toBe("modewatch");
+  });
+
+  test("the clusters are drawn on any two features", async () => {
+    const page = await openPage(`${(await serve(["replay", DEMO])).url}#modes`);
+    await page.getByLabel("Across").selectOption("lateral");
+    await page.getByLabel(/^Up/).selectOption("rise");
+    const plot = page.getByRole("img", { name: "rise of lateral, m/s³ by lateral, m/s²" });
+    const colours = await plot.locator("circle").evaluateAll((dots) => dots.map((dot) => dot.getAttribute("fill")));
+    expect(new Set(colours).size).toBe(BUILT_IN_MODEL.modes.length);
+    expect(await plot.innerHTML()).not.toContain("NaN");
   });
 
   test("dropped logs are learned from and replayed, and a bad one is named", async () => {

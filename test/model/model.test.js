@@ -13,7 +13,12 @@ function spoiled(change) {
 
 test("the built-in model is valid, and is what the recordings teach", async () => {
   expect(parseModel(formatModel(BUILT_IN_MODEL))).toEqual(BUILT_IN_MODEL);
-  expect(await learn((await findLogs(["recordings"])).map((path) => openLog(path)))).toEqual(BUILT_IN_MODEL);
+  expect(
+    await learn(
+      (await findLogs(["recordings"])).map((path) => openLog(path)),
+      { prior: false },
+    ),
+  ).toEqual(BUILT_IN_MODEL);
 });
 
 test("a model is saved whole, with nothing left beside it", async () => {
@@ -43,6 +48,8 @@ test.each([
   ["modes.1.name: a name is one line", ({ modes }) => Object.assign(modes[1], { name: "a\u001b[2Jb" })],
   ["modes.2.mean", ({ modes }) => modes[2].mean.pop()],
   ["positive definite", ({ modes }) => Object.assign(modes[2].covariance[0], { 0: -1 })],
+  ["modes.2.leadsTo", ({ modes }) => modes[2].leadsTo.braking.covariance.pop()],
+  ["modes.2.advice: advice is one line", ({ modes }) => Object.assign(modes[2], { advice: "a\nb" })],
   ["car.steeringRatio", ({ car }) => Object.assign(car, { steeringRatio: 1000 })],
 ])("a broken model is refused: %s", (words, change) => {
   expect(() => parseModel(JSON.stringify(spoiled(change)), "m.json")).toThrow(new RegExp(`^m.json: .*${words}`));

@@ -1,30 +1,36 @@
+import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { InputError } from "../../drive/input-error.js";
+import type { Verdict } from "../../drive/limits.js";
 import type { SpeedUnit } from "../../drive/units.js";
 import type { Feature } from "../../model/features.js";
 import type { Fuel } from "../../model/fuel.js";
 import type { Model } from "../../model/model.js";
-import { MOST_MODES } from "../../model/model.js";
+import { isMarked } from "../../model/model.js";
 import { fuelOption, unitsOption } from "../judging-flags.js";
-import { featuresOption, showProgress } from "../learning-flags.js";
+import { featuresOption, modeCountOption, showProgress } from "../learning-flags.js";
 import { ALL_PARAMETERS, type MethodFlags, methodFrom, withMethodFlags } from "../method-flags.js";
 import { modeTable } from "../mode-table.js";
 import { print, remark } from "../output.js";
 import { LOGS_HELP, openUsableLogs, type ReadingFlags, withReadingFlags } from "../reading-flags.js";
 import { refuseToReplace } from "../saving.js";
-import { numberIn, wholeNumberIn } from "../values.js";
+import { numberIn } from "../values.js";
 
 interface Flags extends MethodFlags, ReadingFlags {
   output?: string;
   update?: string;
   features?: Feature[];
   fuel?: Fuel;
+  unsafe?: string[];
+  caution?: string[];
+  prior: boolean;
   units: SpeedUnit;
 }
 
 const EXAMPLES = `
 Examples:
   modewatch learn my-drives/ -o my-car.json
+  modewatch learn my-drives/ --unsafe tailgating.csv -o my-car.json
   modewatch learn this-week/ --update my-car.json`;
 
 export function addLearn(program: Command): void {
@@ -39,6 +45,7 @@ export function addLearn(program: Command): void {
         "features",
         "algorithm",
         "fuel",
+        "prior",
       ]),
     )
     .option(
@@ -49,28 +56,49 @@ export function addLearn(program: Command): void {
     .addOption(featuresOption())
     .addOption(fuelOption("petrol"))
     .addOption(unitsOption())
-    .option("-k <number>", "how many modes to make (default: chosen from the drives)", wholeNumberIn(1, MOST_MODES));
+    .addOption(modeCountOption())
+    .addOption(exampleOption("unsafe"))
+    .addOption(exampleOption("caution"))
+    .option("--no-prior", "inherit no modes of hazards from the built-in model");
   withMethodFlags(withReadingFlags(command)).addHelpText("after", EXAMPLES).action(run);
 }
 
+function exampleOption(verdict: Verdict): Option {
+  const help = `a log or folder whose own modes get the verdict ${verdict}; may be repeated`;
+  return new Option(`--${verdict} <log>`, help).argParser((path, before: string[] = []) => [...before, path]);
+}
+
 async function run(paths: string[], flags: Flags): Promise<void> {
-  const { features, update, halfLife, units, output = update } = flags;
+  const { features, prior, unsafe = [], caution = [], update, halfLife, units, output = update } = flags;
   if (output === undefined) throw new InputError("say where to write the model, with -o MODEL or --update MODEL");
   if (halfLife !== undefined && update === undefined) throw new InputError("--half-life goes with --update");
-  await refuseToReplace(output, [...paths, flags.dbc]);
+  await refuseToReplace(output, [...paths, ...unsafe, ...caution, flags.dbc]);
   const { learn } = await import("../../learn/learn.js");
   const { updateModel } = await import("../../learn/update.js");
   const { changeModel, loadModel, saveModel } = await import("../../node/files/model-file.js");
-  const logs = await openUsableLogs(paths, flags);
+  const open = (own: string[]) => (own.length > 0 ? openUsableLogs(own, flags) : []);
+  const examples = { unsafe: await open(unsafe), caution: await open(caution) };
+  // An example may lie in a folder of the other drives.
+  const taught = new Set([...examples.unsafe, ...examples.caution].map(({ id }) => resolve(id)));
+  const logs = (await open(paths)).filter(({ id }) => !taught.has(resolve(id)));
   let model: Model;
   if (update === undefined) {
-    model = await learn(logs, { ...methodFrom(flags), features, fuel: flags.fuel, onProgress: showProgress });
+    model = await learn(logs, {
+      ...methodFrom(flags),
+      features,
+      examples,
+      prior,
+      fuel: flags.fuel,
+      onProgress: showProgress,
+    });
     await saveModel(output, model);
   } else {
     model = await changeModel(output, async () =>
-      updateModel(await loadModel(update), logs, { halfLife, onProgress: showProgress }),
+      updateModel(await loadModel(update), logs, { halfLife, examples, onProgress: showProgress }),
     );
   }
   print(modeTable(model, units));
+  if (taught.size > 0 && !model.modes.some(isMarked))
+    remark("No mode is marked, as none that was safe is peculiar to the examples");
   remark(`Wrote ${output}`);
 }

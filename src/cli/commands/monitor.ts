@@ -5,6 +5,7 @@ import { firstValueFrom, lastValueFrom, takeUntil } from "rxjs";
 import type { Alert } from "../../classify/assessment.js";
 import { InputError } from "../../drive/input-error.js";
 import type { Address } from "../../fleet/connection.js";
+import { signalsOf } from "../../model/features.js";
 import { onAlert, onAssessment } from "../../monitor/events.js";
 import { Recorder } from "../../node/files/recorder.js";
 import { USER_FOLDER } from "../../node/files/user-folder.js";
@@ -69,9 +70,10 @@ export function addMonitor(program: Command): void {
 
 async function monitor(address: string, flags: Flags): Promise<void> {
   const { driver, vehicle, record = DRIVES_FOLDER } = flags;
-  const link = await openLink(address, { ...(await parseOptionsFrom(flags)), baud: flags.baud });
-  const broker = flags.publish === undefined ? undefined : parseBrokerAddress(flags.publish, false);
   const settings = await settingsFrom(flags);
+  const signals = signalsOf(settings.model);
+  const link = await openLink(address, { ...(await parseOptionsFrom(flags)), signals, baud: flags.baud });
+  const broker = flags.publish === undefined ? undefined : parseBrokerAddress(flags.publish, false);
   const adapter = flags.adapt ? (await import("../adapting.js")).startAdapting(settings) : undefined;
   if (flags.record) Recorder.check(flags.record);
   const { fanOut, watch } = await import("../../monitor/monitor.js");
@@ -84,7 +86,9 @@ async function monitor(address: string, flags: Flags): Promise<void> {
   const facts = { recording: newRecordingId(new Date()), ...(driver && { driver }), ...(vehicle && { vehicle }) };
   const allFacts = () => ({ ...link.facts, ...facts });
   const recorder: Recorder | undefined = record
-    ? new Recorder(record, allFacts, remark, (path) => uplink?.follow(path, allFacts(), () => recorder?.flush()))
+    ? new Recorder(record, allFacts, signals, remark, (path) =>
+        uplink?.follow(path, allFacts(), () => recorder?.flush()),
+      )
     : undefined;
   const publisher = broker && (await import("../../node/links/mqtt.js")).mqttPublisher(broker, remark);
   void announce("Dashboard", url, flags);

@@ -36,11 +36,12 @@ export class Moments {
     }
   }
 
-  /** Adds as much as `weight` rows drawn from a Gaussian would. */
+  /** Adds as much as `weight` rows drawn from a Gaussian would. A feature whose mean is NaN is missing from them. */
   addGaussian({ mean, covariance }: Gaussian, weight: number): void {
     const { size, weights, sums, products } = this;
     for (let i = 0; i < size; i++) {
       for (let j = 0; j < size; j++) {
+        if (Number.isNaN(mean[i] + mean[j])) continue;
         weights[i * size + j] += weight;
         sums[i * size + j] += weight * mean[i];
         products[i * size + j] += weight * (covariance[i][j] + mean[i] * mean[j]);
@@ -65,9 +66,9 @@ export class Moments {
     return this.sums[at] / this.weights[at];
   }
 
-  /** A feature that no row held takes the `fallback`'s mean and variance. No spread is below its `leastSpreads`. */
+  /** Over the first features, one for each of `leastSpreads`. One that no row held takes the `fallback`'s mean and variance. */
   gaussian(leastSpreads: readonly number[], fallback?: Gaussian): Gaussian {
-    const features = this.slots.map((_, feature) => feature);
+    const features = [...leastSpreads.keys()];
     const known = features.map((i) => !Number.isNaN(this.mean(i)));
     const mean = features.map((i) => significant(known[i] ? this.mean(i) : (fallback?.mean[i] ?? 0)));
     const variance = (i: number) => (known[i] ? this.covariance(i, i) : (fallback?.covariance[i][i] ?? 0));
@@ -77,11 +78,11 @@ export class Moments {
         i === j ? Math.max(variance(i), leastSpreads[i] ** 2) : trust * this.covariance(Math.min(i, j), Math.max(i, j));
       const covariance = features.map((i) => features.map((j) => significant(entry(i, j))));
       const margin = covariance.flatMap((row, i) => row.map((value, j) => (i === j ? 0.8 * value : value)));
-      if (whiteningMatrix(margin, this.size)) return { mean, covariance };
+      if (whiteningMatrix(margin, features.length)) return { mean, covariance };
     }
   }
 
-  private covariance(i: number, j: number): number {
+  covariance(i: number, j: number): number {
     const { size, weights, sums, products } = this;
     const weight = weights[i * size + j];
     return weight > 0 ? products[i * size + j] / weight - (sums[i * size + j] * sums[j * size + i]) / weight ** 2 : 0;

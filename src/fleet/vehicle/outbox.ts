@@ -7,6 +7,7 @@ import pLimit from "p-limit";
 import type { ChannelDefinition } from "../../drive/channels.js";
 import { CHANNELS } from "../../drive/channels.js";
 import type { Remark } from "../../drive/log.js";
+import { FACT_COLUMNS } from "../../drive/log.js";
 import { PRIVATE, replaceFile } from "../../node/files/replace-file.js";
 import type { Row } from "../batch.js";
 
@@ -26,9 +27,10 @@ export interface Chunk {
   isAll: boolean;
 }
 
-const SENT_COLUMNS: string[] = Object.values<ChannelDefinition>(CHANNELS).flatMap(({ column, isPosition }) =>
-  isPosition ? [] : column,
-);
+const UNSENT_COLUMNS: string[] = [
+  ...Object.values<ChannelDefinition>(CHANNELS).flatMap(({ column, isPosition }) => (isPosition ? column : [])),
+  ...FACT_COLUMNS.map(([, column]) => column),
+];
 const SUFFIX = ".unsent";
 const CHUNK_BYTES = 2 ** 16;
 const LINE_END = 10;
@@ -70,7 +72,7 @@ export class UnsentRecording {
     const read = await this.bytesFrom(position);
     this.header ??= /^.*(?=\n)/.exec(`${await this.bytesFrom(0)}`)?.[0].split(",");
     const { header = [CHANNELS.time.column] } = this;
-    const sent = [...header.keys()].filter((at) => SENT_COLUMNS.includes(header[at]));
+    const sent = [...header.keys()].filter((at) => !UNSENT_COLUMNS.includes(header[at]));
     const rows: Row[] = [];
     let start = 0;
     for (let end = read.indexOf(LINE_END); end >= 0 && rows.length < mostRows; end = read.indexOf(LINE_END, start)) {

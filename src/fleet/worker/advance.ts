@@ -1,6 +1,7 @@
 import type { Alert, Assessment } from "../../classify/assessment.js";
 import { startTrip } from "../../classify/state.js";
 import { finish, step } from "../../classify/step.js";
+import { signalsOf } from "../../model/features.js";
 import { startBelief } from "../../model/tracker.js";
 import { beginsTrip, startBoundary, startOfTripWith } from "../../trip/boundary.js";
 import { tripId } from "../../trip/identity.js";
@@ -43,7 +44,7 @@ export function advance(before: Checkpoint | undefined, delivery: Delivery, { se
   if (monitor) {
     // A belief is in one model's modes, and means nothing to another.
     if (state.modelRevision !== revision) monitor.belief = startBelief();
-    for (const sample of samplesAfter(batch, state.rows)) {
+    for (const sample of samplesAfter(batch, state.rows, signalsOf(setup.model))) {
       const assessment = step(monitor, sample, setup);
       beginsTrip(state.boundary, assessment.motion);
       note(state, assessment.alerts);
@@ -58,7 +59,12 @@ export function advance(before: Checkpoint | undefined, delivery: Delivery, { se
   const status = batch.late ? "catching up" : (shown?.level ?? state.sighting.status);
   const heard = { vehicle, driver: batch.driver, heardAt };
   state.sighting = state.monitor
-    ? { ...heard, status, doing: shown?.kind ?? shown?.mode, speed: shown?.motion.speed }
+    ? {
+        ...heard,
+        status,
+        doing: shown?.kind === "mode" ? shown.mode : (shown?.kind ?? shown?.mode),
+        speed: shown?.motion.speed,
+      }
     : { ...heard, status: "parked" };
   return { state, alerts, ended };
 }

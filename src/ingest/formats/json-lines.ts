@@ -35,7 +35,7 @@ function numberIn(value: unknown): number | undefined {
 }
 
 /** The sample in a message with the native log's names as keys, or the reason why there is none. */
-export function sampleFromMessage(message: unknown): Sample | string {
+export function sampleFromMessage(message: unknown, signals: readonly string[] = []): Sample | string {
   if (typeof message !== "object" || message === null || Array.isArray(message)) return "not a JSON object";
   const sample = blankSample();
   for (const channel of CHANNEL_NAMES) {
@@ -43,6 +43,11 @@ export function sampleFromMessage(message: unknown): Sample | string {
     const reading = numberIn((message as Fields)[column]);
     if (reading === undefined || Math.abs(reading) === Infinity) return `${column} is not a number`;
     if (!Number.isNaN(reading)) sample[channel] = reading;
+  }
+  for (const [key, value] of signals.length > 0 ? Object.entries(message) : []) {
+    const signal = signals.find((source) => names({ source }, { name: key }));
+    const reading = signal === undefined ? undefined : numberIn(value);
+    if (Number.isFinite(reading)) sample.signals = { ...sample.signals, [signal as string]: reading };
   }
   return sample.time === undefined ? `no ${CHANNELS.time.column}` : sample;
 }
@@ -120,7 +125,9 @@ class JsonReader implements LineReader {
       const candidate = chooser.consider({ name, unit }, name);
       return candidate ? [{ candidate, value: numberIn(named[name]) }] : [];
     });
-    const bad = found.find(({ candidate, value }) => value === undefined && !candidate.isPosition);
+    const bad = found.find(
+      ({ candidate, value }) => value === undefined && candidate.slot >= 0 && !candidate.isPosition,
+    );
     if (bad) return `${quote(bad.candidate.source.name)} is not a number`;
 
     const used = found.filter(({ candidate, value }) => chooser.offer(candidate, value ?? Number.NaN));

@@ -6,9 +6,12 @@ import { type Mapping, names } from "./mapping.js";
 import { type Recognition, recognise, type Source, splitUnit, wordsOf } from "./recognise.js";
 import { factorOf, unitsOf } from "./units.js";
 
-/** A source that could serve a channel, and what it has read so far, in the channel's native unit. */
+/** A source that could serve a channel or a model's signal, and what it has read so far, in the channel's native unit. */
 export class Candidate {
+  /** Its channel's; -1 if it serves only as a signal. */
   readonly slot: number;
+  /** The model's name for it, if it is asked for as a signal. */
+  signal: string | undefined;
   /** A position rides on the other channels' rows: it makes none, and a bad one costs none. */
   readonly isPosition: boolean;
   /** Apps log a PID that the car lacks as 0 throughout, so a source must show life to beat one that has. */
@@ -24,14 +27,15 @@ export class Candidate {
 
   constructor(
     readonly source: Source,
-    readonly recognition: Recognition,
+    readonly recognition: Omit<Recognition, "channel"> & { channel?: Channel },
     public factor: number,
     readonly mapped: boolean,
   ) {
-    this.slot = CHANNEL_NAMES.indexOf(recognition.channel);
-    this.needsUnit = recognition.channel === "speed" && recognition.unit === undefined;
-    this.mayBeRadians = recognition.channel === "steering" && recognition.unit === undefined;
-    this.isPosition = CHANNELS[recognition.channel].isPosition === true;
+    const { channel } = recognition;
+    this.slot = channel ? CHANNEL_NAMES.indexOf(channel) : -1;
+    this.needsUnit = channel === "speed" && recognition.unit === undefined;
+    this.mayBeRadians = channel === "steering" && recognition.unit === undefined;
+    this.isPosition = channel !== undefined && CHANNELS[channel].isPosition === true;
   }
 }
 
@@ -57,7 +61,10 @@ export class Chooser {
   readonly chosen: (Candidate | undefined)[] = CHANNEL_NAMES.map(() => undefined);
   private sample = blankSample();
 
-  constructor(readonly mappings: readonly Mapping[]) {}
+  constructor(
+    readonly mappings: readonly Mapping[],
+    private readonly signals: readonly string[] = [],
+  ) {}
 
   /** Undefined for a source that serves no channel. `id` tells apart two that are described alike. */
   consider(
@@ -66,7 +73,7 @@ export class Chooser {
   ): Candidate | undefined {
     if (this.known.has(id)) return this.known.get(id);
     if (this.known.size >= MOST_SOURCES) throw new FormatError(`it names more than ${MOST_SOURCES} different signals`);
-    const candidate = this.fromName(source);
+    const candidate = this.asSignal(source, this.fromName(source));
     this.known.set(id, candidate);
     this.seen.push(source);
     if (candidate) this.candidates.push(candidate);
@@ -76,6 +83,9 @@ export class Chooser {
   /** Takes one reading, as logged. Tells whether it calls for a sample. */
   offer(candidate: Candidate, logged: number): boolean {
     if (Number.isNaN(logged)) return false;
+    if (candidate.signal !== undefined) this.sample.signals = { ...this.sample.signals, [candidate.signal]: logged };
+    const { channel } = candidate.recognition;
+    if (channel === undefined) return true;
     const value = logged * candidate.factor;
     if (candidate.isPosition && !this.isInRange(candidate, value)) return false;
     if (candidate.mayBeRadians && Math.abs(value) > MOST_RADIANS) candidate.mayBeRadians = false;
@@ -85,9 +95,9 @@ export class Chooser {
     if (value > candidate.max) candidate.max = value;
     if (!candidate.alive)
       candidate.alive = candidate.slot === SPEED_SLOT ? value >= MOVING && value < 250 : value !== 0;
-    if (this.chosen[candidate.slot] !== candidate && !this.takesOver(candidate)) return false;
-    if (candidate.mayBeRadians) return false;
-    this.sample[candidate.recognition.channel] = value;
+    if (this.chosen[candidate.slot] !== candidate && !this.takesOver(candidate)) return candidate.signal !== undefined;
+    if (candidate.mayBeRadians) return candidate.signal !== undefined;
+    this.sample[channel] = value;
     return !candidate.isPosition;
   }
 
@@ -141,7 +151,7 @@ export class Chooser {
 
   /** Notes that a source holds what its channel cannot. */
   distrust({ source, recognition }: Candidate, cell: string): void {
-    if (this.doubts.some((doubt) => doubt.source === source)) return;
+    if (!recognition.channel || this.doubts.some((doubt) => doubt.source === source)) return;
     this.doubts.push({ source, channel: recognition.channel, why: `it holds ${quote(cell)}` });
   }
 
@@ -160,6 +170,23 @@ export class Chooser {
         `left out ${quote(doubt.source.name)}, as ${doubt.why}. If it is the ${channel}, add ${mapFlag(channel, doubt.source.name, unitsOf(channel)[0])}`,
       ];
     });
+  }
+
+  /** The model's name for a source that it asks for. Of two that are called alike, the first serves. */
+  signalFor(source: Source): string | undefined {
+    return this.signals.find(
+      (signal) => names({ source: signal }, source) && !this.candidates.some((own) => own.signal === signal),
+    );
+  }
+
+  private asSignal(source: Source, forChannel: Candidate | undefined): Candidate | undefined {
+    const signal = this.signalFor(source);
+    if (signal === undefined) return forChannel;
+    if (forChannel?.isPosition)
+      throw new FormatError(`${quote(source.name)} tells where the car is, which no model may hold`);
+    const candidate = forChannel ?? new Candidate(source, { meaning: undefined, rank: 0, unit: undefined }, 1, false);
+    candidate.signal = signal;
+    return candidate;
   }
 
   private fromName(source: Source): Candidate | undefined {
@@ -200,7 +227,7 @@ export class Chooser {
 
   /** Some loggers write positions in minutes, or as whole numbers, and do not say so. */
   private isInRange(candidate: Candidate, value: number): boolean {
-    const [low, high] = CHANNELS[candidate.recognition.channel].range;
+    const [low, high] = CHANNELS[CHANNEL_NAMES[candidate.slot]].range;
     if (value >= low && value <= high) return true;
     this.distrust(candidate, `${value}`);
     return false;

@@ -10,10 +10,14 @@ const LARGEST_MESSAGE = 2 ** 20;
  * Takes the samples out of messages from a broker or a socket. A message is one sample or a list of them, as an object
  * or as JSON text. A malformed one is counted and skipped.
  */
-export function samplesInMessages(name: string, remark: Remark): OperatorFunction<unknown, Sample> {
+export function samplesInMessages(
+  name: string,
+  remark: Remark,
+  signals?: readonly string[],
+): OperatorFunction<unknown, Sample> {
   let skipped = 0;
   return pipe(
-    mergeMap((message) => [decode(message)].flat().map(sampleFromMessage)),
+    mergeMap((message) => [decode(message)].flat().map((one) => sampleFromMessage(one, signals))),
     filter((result): result is Sample => {
       if (typeof result === "string" && skipped++ === 0) remark(`${name}: skipped a malformed message: ${result}`);
       return typeof result !== "string";

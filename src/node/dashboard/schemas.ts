@@ -14,7 +14,15 @@ export const commandSchema = z.discriminatedUnion("type", [
   z.object({ type: z.literal("yaw"), rate: z.number().min(-360).max(360).nullable() }),
   z.object({
     type: z.literal("edit"),
-    modes: z.array(z.object({ name: z.string().trim().max(200), verdict: z.enum(VERDICTS) })).max(MOST_MODES),
+    modes: z
+      .array(
+        z.object({
+          name: z.string().trim().max(200),
+          verdict: z.enum(VERDICTS),
+          advice: z.string().trim().max(200).optional(),
+        }),
+      )
+      .max(MOST_MODES),
   }),
   z.object({ type: z.enum(["learn", "replay"]), files: z.array(z.uuid()).min(1).max(MOST_UPLOADS) }),
 ]) satisfies z.ZodType<Command<string>>;

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Sample } from "../../drive/channels.js";
 import { InputError } from "../../drive/input-error.js";
 import type { LogFacts, Remark } from "../../drive/log.js";
-import { RECORDING_HEADER, recordingLine } from "../../drive/native-log.js";
+import { recordingHeader, recordingLine } from "../../drive/native-log.js";
 import { stampOf } from "../../trip/identity.js";
 import { explainPath } from "./file-error.js";
 import { PRIVATE } from "./replace-file.js";
@@ -28,6 +28,7 @@ export class Recorder {
   constructor(
     private readonly folder: string,
     private readonly facts: () => LogFacts,
+    private readonly signals: readonly string[],
     private readonly remark: Remark,
     private readonly onCreate?: (path: string) => void,
   ) {}
@@ -45,11 +46,11 @@ export class Recorder {
   add(sample: Sample): void {
     if (this.unwritten.length > MOST_UNWRITTEN) return;
     if (this.started) {
-      this.unwritten += recordingLine(sample);
+      this.unwritten += recordingLine(sample, this.signals);
     } else {
       this.started = new Date();
       const facts = { started: this.started.toISOString(), ...this.facts() };
-      this.unwritten = RECORDING_HEADER + recordingLine(sample, facts);
+      this.unwritten = recordingHeader(this.signals) + recordingLine(sample, this.signals, facts);
     }
     if (this.unwritten.length >= FLUSH_LENGTH && !this.isFailing) this.flush();
   }

@@ -10,7 +10,11 @@ import type { BrokerAddress } from "./address.js";
 const KEEPALIVE_SECONDS = 15;
 const CONNECTING_MILLISECONDS = 5000;
 
-export function mqttSamples({ url, password, topic, name }: BrokerAddress, remark: Remark): Observable<Sample> {
+export function mqttSamples(
+  { url, password, topic, name }: BrokerAddress,
+  remark: Remark,
+  signals?: readonly string[],
+): Observable<Sample> {
   return new Observable<Uint8Array>((subscriber) => {
     const client = mqtt.connect(url, {
       password,
@@ -28,7 +32,7 @@ export function mqttSamples({ url, password, topic, name }: BrokerAddress, remar
     client.on("error", (error) => subscriber.error(error));
     client.on("close", () => subscriber.error(new Error("the broker has closed the connection")));
     return () => client.end(true);
-  }).pipe(retryForever(name, remark), samplesInMessages(name, remark));
+  }).pipe(retryForever(name, remark), samplesInMessages(name, remark, signals));
 }
 
 /** While the broker is away, this many messages wait for it. */

@@ -21,13 +21,13 @@ export interface LinkOptions extends ParseOptions {
 
 /** Checks the address, and loads the link that it needs. Nothing is connected until the samples are subscribed to. */
 export async function openLink(address: string, options: LinkOptions): Promise<Link> {
-  const { onRemark: remark = () => {}, baud } = options;
+  const { onRemark: remark = () => {}, baud, signals } = options;
   if (address === STANDARD_INPUT) {
     const log = openLog(address, options);
     return { id: log.id, facts: log.facts, samples: () => samplesOf(log) };
   }
   if (address === "push")
-    return { id: address, samples: ({ pushed }) => pushed.pipe(samplesInMessages(address, remark)) };
+    return { id: address, samples: ({ pushed }) => pushed.pipe(samplesInMessages(address, remark, signals)) };
   if (address.startsWith("elm327:")) {
     const dongle = parseDongleAddress(address);
     const { elm327Samples } = await import("../../ingest/links/elm327/elm327.js");
@@ -37,7 +37,7 @@ export async function openLink(address: string, options: LinkOptions): Promise<L
   if (/^mqtts?:/.test(address)) {
     const broker = parseBrokerAddress(address, true);
     const { mqttSamples } = await import("./mqtt.js");
-    return { id: broker.name, samples: () => mqttSamples(broker, remark) };
+    return { id: broker.name, samples: () => mqttSamples(broker, remark, signals) };
   }
   throw new InputError(
     "a live source is -, elm327:DEVICE, elm327://HOST:PORT, mqtt://HOST:PORT/TOPIC or push. For a file, use replay",

@@ -1,9 +1,11 @@
 import type { Mode, Model } from "../../../model/model.js";
+import { riskiestAxis } from "../../../model/model.js";
 import { FileButton } from "../../../ui/file-button.js";
 import { percent } from "../../../ui/words.js";
 import type { Client } from "../../client.js";
 import type { ScreenState } from "../../screen.js";
 import { modeColours } from "../trip/mode-colours.js";
+import { Clusters } from "./clusters.js";
 import type { DroppedLogs } from "./dropped-logs.js";
 import { ModeEditor } from "./mode-editor.js";
 import "./modes.css";
@@ -14,7 +16,10 @@ export function ModesView({ client, screen, dropped }: { client: Client; screen:
     <main class="page modes">
       {!screen.isLive && <DropZone dropped={dropped} />}
       <ModeEditor client={client} settings={screen.settings} />
-      <Successions model={screen.settings.model} />
+      <div class="beside">
+        <Clusters model={screen.settings.model} units={screen.settings.units} />
+        <Successions model={screen.settings.model} />
+      </div>
       {screen.isLive && (
         <p class="quiet">
           While a car is watched, logs cannot be replayed or learned from here. Start “modewatch replay” for that.
@@ -50,6 +55,7 @@ function DropZone({ dropped: { files, isBusy, result, choose, use } }: { dropped
 }
 
 const SHOWN_SUCCESSORS = 2;
+const NOTABLE_RISK = 0.005;
 
 function Successions({ model }: { model: Model }) {
   const colours = modeColours(model);
@@ -60,7 +66,7 @@ function Successions({ model }: { model: Model }) {
   };
   return (
     <section class="card successions">
-      <h2>How modes follow each other</h2>
+      <h2>What each mode leads to</h2>
       <ul>
         {model.modes.map((mode) => {
           const { stay, next } = successorsOf(mode);
@@ -73,7 +79,10 @@ function Successions({ model }: { model: Model }) {
               <span class="quiet">
                 {next.length > 0
                   ? `for ${Math.max(1, Math.round(stay))} s, then ${likeliest.join(", ")}`
-                  : "was never left"}
+                  : mode.inherited
+                    ? "is inherited"
+                    : "was never left"}
+                {mode.risk >= NOTABLE_RISK && `; ${percent(mode.risk)} passed a limit, mostly by ${riskiestAxis(mode)}`}
               </span>
               <div class="stack">
                 {next.map(({ to, share }) => (

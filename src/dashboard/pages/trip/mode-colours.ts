@@ -1,12 +1,17 @@
+import type { Verdict } from "../../../drive/limits.js";
 import type { Model } from "../../../model/model.js";
-import { labelColour } from "../../../ui/colours.js";
 
-/** The calm colours of the palette. Amber and red are kept for verdicts. */
-const CALM = [-1, 6, 0, 1, 2, 5, 8, 7];
+/** Ranges of hue, in degrees. Safe modes go from green to violet, and red and amber are kept for the other verdicts. */
+const HUES: Record<Verdict, [from: number, to: number]> = { safe: [115, 305], caution: [36, 58], unsafe: [-28, 22] };
+/** Neighbours in hue differ in lightness too. */
+const LIGHTNESSES = [36, 66, 50];
 
 export function modeColours({ modes }: Model): string[] {
-  let calm = modes[0].typical.speed < 2 ? 0 : 1;
-  return modes.map(({ verdict }) =>
-    verdict === "safe" ? labelColour(CALM[calm++ % CALM.length]) : `var(--${verdict})`,
-  );
+  return modes.map((mode) => {
+    const alike = modes.filter(({ verdict }) => verdict === mode.verdict);
+    const [from, to] = HUES[mode.verdict];
+    const place = alike.indexOf(mode);
+    const hue = from + ((to - from) * (place + 0.5)) / alike.length;
+    return `hsl(${Math.round(hue)} ${mode.verdict === "safe" ? 60 : 85}% ${LIGHTNESSES[(place + 2) % LIGHTNESSES.length]}%)`;
+  });
 }

@@ -1,6 +1,5 @@
 import { useEffect, useRef } from "preact/hooks";
 import type { Timeline } from "../../../trip/timeline.js";
-import { themeColour } from "../../../ui/colours.js";
 import { forEachRun } from "./decimate.js";
 
 const WIDTH = 1200;
@@ -17,7 +16,6 @@ export function Ribbon({ timeline, span, colours }: Props) {
   useEffect(() => {
     const pen = canvas.current?.getContext("2d") as CanvasRenderingContext2D;
     const [times, mode, level] = [timeline.column("time"), timeline.column("mode"), timeline.column("level")];
-    const fills = colours.map(themeColour);
     const xOf = (time: number) => Math.round((WIDTH * (time - span[0])) / (span[1] - span[0]));
     pen.clearRect(0, 0, WIDTH, 1);
     forEachRun(timeline, span, WIDTH, (start, end) => {
@@ -26,7 +24,7 @@ export function Ribbon({ timeline, span, colours }: Props) {
         if (level[row] >= level[shown] && mode[row] > mode[shown]) shown = row;
       if (Number.isNaN(mode[shown])) return;
       const until = Number.isNaN(mode[end - 1]) ? end - 1 : Math.min(end, timeline.length - 1);
-      pen.fillStyle = fills[mode[shown]];
+      pen.fillStyle = colours[mode[shown]];
       pen.fillRect(xOf(times[start]), 0, Math.max(1, xOf(times[until]) - xOf(times[start])), 1);
     });
   }, [timeline, timeline.end, span[0], span[1], colours]);

@@ -107,7 +107,9 @@ function tapSignal(message: Message, signal: Signal, chooser: Chooser) {
   const sum = chooser.mappings
     .map(({ source }) => source)
     .find((source) => source.startsWith(`${name}+`) || source.startsWith(`${signal.name}+`));
-  if (signal.length === 1 && !chooser.mappings.some(({ source }) => source === name)) return undefined;
+  const isNamed =
+    chooser.mappings.some(({ source }) => source === name) || chooser.signalFor({ name, key: signal.name });
+  if (signal.length === 1 && !isNamed) return undefined;
   const unit = signal.unit || (signal.max === 1 ? "fraction" : undefined);
   const candidate = chooser.consider({ name: sum ?? name, key: signal.name, unit, origin: "can" });
   if (!candidate) return undefined;

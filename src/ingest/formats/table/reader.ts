@@ -224,6 +224,6 @@ export class TableReader implements LineReader {
 
 /** A cell that has a unit of its own, in that of its column. */
 function valueWithUnit(cell: string, { recognition, factor }: Candidate): number | undefined {
-  const value = withUnit(cell, recognition.channel);
+  const value = recognition.channel && withUnit(cell, recognition.channel);
   return value && value / factor;
 }
