@@ -1,5 +1,5 @@
 import { roundTo } from "../drive/units.js";
-import { Densities, distanceFromSafe, LEAST_STRAYING } from "../model/density.js";
+import { Densities, distanceFromSafe, JOINING_SECONDS, LEAST_STRAYING } from "../model/density.js";
 import type { Baseline, Model } from "../model/model.js";
 import type { LearningSeries } from "./table.js";
 import { ROW_SECONDS } from "./table.js";
@@ -26,10 +26,19 @@ export function baselineOf(
       return distanceFromSafe(densities, model.modes);
     }),
   );
-  const reaches = drives.map((own) => own.sort()[Math.floor((1 - STRAYING_SHARE) * own.length)]);
+  const reaches = drives.map((own) => own.toSorted()[Math.floor((1 - STRAYING_SHARE) * own.length)]);
   const distance = roundTo(Math.max(LEAST_STRAYING, ...reaches.filter(Number.isFinite)), 1);
-  const shares = drives.map(
-    (own) => own.filter((reach) => reach > distance && reach < Infinity).length / (own.length || 1),
-  );
+  const shares = drives.map((own) => shareBeyond(own, distance));
   return { distance, share: roundTo(Math.max(0, ...shares), 4) };
+}
+
+/** As a report counts it, with the short pauses between stretches. */
+function shareBeyond(reaches: Float64Array, distance: number): number {
+  let [count, last] = [0, -Infinity];
+  reaches.forEach((reach, at) => {
+    if (reach <= distance || reach === Infinity) return;
+    count += (at - last - 1) * EVERY_ROW * ROW_SECONDS <= JOINING_SECONDS ? at - last : 1;
+    last = at;
+  });
+  return count / (reaches.length || 1);
 }

@@ -17,6 +17,8 @@ const WEIGHTS = new Map<Feature, number>([
   ["speed", 1.7],
   ["throttle", 1.15],
   ["lateral", 0.8],
+  // Its spread is that of parking, beside which no corner would show.
+  ["steering", 4],
 ]);
 /** Distances are stated for this many features, and grow with more. */
 const USUAL_DIMENSION = 5;

@@ -137,6 +137,8 @@ function regress(sequel: Sequel | undefined, kept: number[], rows: number[][], m
 
 /** Driving within this many standard deviations of a safe mode has not left it. */
 export const LEAST_STRAYING = 4.5;
+/** Stretches of straying that are closer than this many seconds are one. */
+export const JOINING_SECONDS = 5;
 
 /** In standard deviations, from the row that was last taken to the nearest safe mode. */
 export function distanceFromSafe(densities: Densities, modes: readonly Mode[]): number {

@@ -1,14 +1,14 @@
-import type { Motion } from "../drive/motion.js";
+import type { Sample } from "../drive/channels.js";
+import { estimateMotion, startMotion } from "../drive/estimate.js";
 import { roundTo } from "../drive/units.js";
-import { Densities, distanceFromSafe, LEAST_STRAYING } from "../model/density.js";
+import { Densities, distanceFromSafe, JOINING_SECONDS, LEAST_STRAYING } from "../model/density.js";
 import { definitionOf, writeFeatures } from "../model/features.js";
 import type { Model } from "../model/model.js";
 import type { Departure } from "../trip/summary.js";
 import { total } from "./habits.js";
 
 const CHECK_SECONDS = 0.5;
-/** Stretches closer than this many seconds are one, and a shorter one than that is none. */
-const JOINING_SECONDS = 5;
+/** A shorter stretch than this many seconds is none. */
 const SHORTEST_SECONDS = 1;
 
 export const secondsAway = (departures: readonly Departure[]) => total(departures.map(({ from, to }) => to - from));
@@ -20,6 +20,7 @@ export class DepartureFinder {
   private readonly row: Float64Array;
   /** For the latest stretch: how far each kind of difference went, added up over its moments. */
   private readonly differences = new Map<string, number>();
+  private readonly state = startMotion();
   private checkedAt = -Infinity;
 
   constructor(private readonly reference: Model) {
@@ -27,7 +28,9 @@ export class DepartureFinder {
     this.row = new Float64Array(reference.features.length);
   }
 
-  add(motion: Motion): void {
+  /** The Motion is worked out anew, for the reference's car. */
+  add(sample: Sample): void {
+    const motion = estimateMotion(this.state, sample, this.reference.car);
     if (motion.speed === undefined || Math.abs(motion.time - this.checkedAt) < CHECK_SECONDS) return;
     this.checkedAt = motion.time;
     const { row, densities } = this;

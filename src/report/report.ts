@@ -38,7 +38,7 @@ export async function reportOn(log: Log, setup: Setup, options: ReportOptions = 
       if (isAlert(event)) cutter.addAlert(event);
       else {
         rate(cutter.add(event));
-        finder?.add(event.motion);
+        finder?.add(event.sample);
       }
     });
   rate(cutter.latest());

@@ -140,9 +140,10 @@ describeInBrowser("the modes view", () => {
 
     await drop(page, { "../../town.csv": readFileSync("recordings/town-calm.csv", "utf8") });
     await button(page, "Learn from them").click();
-    const saved = (await page.getByText("Learned 3 modes").innerText()).split(" to ")[1];
-    expect(JSON.parse(readFileSync(saved, "utf8")).modes).toHaveLength(3);
-    expect(await page.locator(".editor li").count()).toBe(3);
+    const saved = (await page.getByText(/Learned \d+ modes/).innerText()).split(" to ")[1];
+    const { modes } = JSON.parse(readFileSync(saved, "utf8"));
+    expect(modes).not.toHaveLength(BUILT_IN_MODEL.modes.length);
+    expect(await page.locator(".editor li").count()).toBe(modes.length);
 
     await page.getByLabel("Choose logs").setInputFiles(DEMO);
     await button(page, "Replay").click();

@@ -41,7 +41,9 @@ describeInBrowser("the drive view", () => {
   test("shows the demo's first unsafe episode, with advice, mode and speed", async () => {
     const page = await openPage((await serve(["demo"])).url);
     await level(page, "safe");
-    expect(await (await level(page, "unsafe")).innerText()).toMatch(/Unsafe\s+Slow to \d+\s+\w+ bend\s+\d+ km\/h/);
+    expect(await (await level(page, "unsafe")).innerText()).toMatch(
+      /Unsafe\s+Slow to \d+\s+Turning in too fast\s+\d+ km\/h/,
+    );
     expect(await page.locator("[data-level]").count()).toBe(1);
   });
 

@@ -36,11 +36,11 @@ describeInBrowser("the monitor, bundled for a browser", () => {
     expect(expected.length).toBeGreaterThan(4);
 
     await page.getByRole("link", { name: "Modes" }).click();
-    await page.getByLabel("Verdict on Country").selectOption("caution");
+    await page.getByLabel("Verdict on Town, steady").selectOption("caution");
     await page.getByRole("button", { name: "Save" }).click();
     await page.getByText("Saved to this page").waitFor();
     await page.getByRole("link", { name: "Trip" }).click();
-    await page.locator(".alerts button", { hasText: "Speeding" }).first().waitFor();
+    await page.locator(".alerts button", { hasText: "Town, steady" }).first().waitFor();
   });
 
   test("watches live samples to the same alerts, and shows no data when they stop", async () => {
