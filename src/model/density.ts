@@ -3,6 +3,7 @@ import { AXES } from "../drive/limits.js";
 import type { Feature } from "./features.js";
 import { isLoad } from "./features.js";
 import type { Mode, Model, Sequel } from "./model.js";
+import { isShownSafe } from "./model.js";
 
 /** Every mode's Gaussian over the features that are present. The others are marginalised out by leaving them out. */
 interface Marginal {
@@ -140,10 +141,10 @@ export const LEAST_STRAYING = 4.5;
 /** Stretches of straying that are closer than this many seconds are one. */
 export const JOINING_SECONDS = 5;
 
-/** In standard deviations, from the row that was last taken to the nearest safe mode. */
+/** In standard deviations, from the row that was last taken to the nearest of the model's own safe modes. */
 export function distanceFromSafe(densities: Densities, modes: readonly Mode[]): number {
   let least = Infinity;
   for (let mode = 0; mode < modes.length; mode++)
-    if (modes[mode].verdict === "safe") least = Math.min(least, densities.distance(mode, least));
+    if (isShownSafe(modes[mode])) least = Math.min(least, densities.distance(mode, least));
   return Math.sqrt(least);
 }

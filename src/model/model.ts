@@ -70,6 +70,9 @@ export function sharesOf({ modes }: Pick<Model, "modes">): number[] {
   return modes.map((mode) => ownSeconds(mode) / (total || 1));
 }
 
+/** A safe mode that is mostly of the model's own drives, and so part of what an instructor has shown. */
+export const isShownSafe = (mode: Mode) => mode.verdict === "safe" && ownSeconds(mode) > mode.seconds / 2;
+
 export const isMarked = ({ verdict, learnedVerdict }: Mode) => SEVERITY[verdict] > SEVERITY[learnedVerdict];
 
 /** The axis on which most of a mode's risk lies. */

@@ -4,6 +4,7 @@ import { roundTo } from "../drive/units.js";
 import { Densities, distanceFromSafe, JOINING_SECONDS, LEAST_STRAYING } from "../model/density.js";
 import { definitionOf, writeFeatures } from "../model/features.js";
 import type { Model } from "../model/model.js";
+import { isShownSafe } from "../model/model.js";
 import type { Departure } from "../trip/summary.js";
 import { total } from "./habits.js";
 
@@ -51,8 +52,10 @@ export class DepartureFinder {
   private nearestMode(): number {
     const { modes, features } = this.reference;
     const variances = features.map((_, at) => Math.min(...modes.map(({ covariance }) => covariance[at][at])));
-    const gaps = modes.map(({ verdict, mean }) =>
-      verdict === "safe" ? total(mean.map((value, at) => (this.row[at] - value) ** 2 / variances[at] || 0)) : Infinity,
+    const gaps = modes.map((mode) =>
+      isShownSafe(mode)
+        ? total(mode.mean.map((value, at) => (this.row[at] - value) ** 2 / variances[at] || 0))
+        : Infinity,
     );
     return gaps.indexOf(Math.min(...gaps));
   }
