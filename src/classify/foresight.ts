@@ -10,7 +10,7 @@ import type { Alert } from "./assessment.js";
 /** The chances of passing a limit within the next second, from which the modes call for each level. */
 const CHANCES = { caution: 0.3, unsafe: 0.5 };
 /** An axis that uses less than this share of its limit is not looked at, which is so nearly all of the time. */
-const STIRRING = 0.45;
+const LEAST_SHARE_OF_LIMIT = 0.45;
 
 /** The level that the modes call for along one axis, and the mode that has the most say in it. */
 export interface Warning {
@@ -53,18 +53,19 @@ export class Foresight {
   warn(motion: Motion, loads: Loads, likely: number): Warnings | undefined {
     const { limits } = this;
     const isCalm =
-      loads.cornering < STIRRING * limits.cornering &&
-      loads.braking < STIRRING * limits.braking &&
-      loads.accelerating < STIRRING * limits.accelerating;
+      loads.cornering < LEAST_SHARE_OF_LIMIT * limits.cornering &&
+      loads.braking < LEAST_SHARE_OF_LIMIT * limits.braking &&
+      loads.accelerating < LEAST_SHARE_OF_LIMIT * limits.accelerating;
     if (isCalm) return undefined;
     this.fit.measure(this.rowOnDryRoad(motion, loads), likely);
     let warnings: Warnings | undefined;
     AXES.forEach((axis, at) => {
       const share = loads[axis] / limits[axis];
-      const warning = share < STIRRING ? undefined : this.warnAlong(at, (1 - share) * LIMIT_PRESETS.dry[axis]);
+      const warning =
+        share < LEAST_SHARE_OF_LIMIT ? undefined : this.warnAlong(at, (1 - share) * LIMIT_PRESETS.dry[axis]);
       // Limits that lie within ordinary driving leave no room for cautions.
-      const isPetty = warning?.level === "caution" && limits[axis] <= BRISK[axis];
-      if (warning && !isPetty) warnings = { ...warnings, [axis]: warning };
+      const isNeedless = warning?.level === "caution" && limits[axis] <= BRISK[axis];
+      if (warning && !isNeedless) warnings = { ...warnings, [axis]: warning };
     });
     return warnings;
   }

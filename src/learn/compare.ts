@@ -1,4 +1,4 @@
-import { type Clustering, NOISE } from "../cluster/clustering.js";
+import type { Clustering } from "../cluster/clustering.js";
 import { kDistances, suggestEps } from "../cluster/density/k-distance.js";
 import { optics } from "../cluster/density/optics.js";
 import type { Dendrogram } from "../cluster/hierarchy/dendrogram.js";
@@ -14,6 +14,7 @@ import type { Feature } from "../model/features.js";
 import { clusterCommon } from "./common.js";
 import { type Driving, gatherDriving } from "./gather.js";
 import type { Method } from "./method.js";
+import { noiseShare } from "./method.js";
 import type { OnProgress } from "./progress.js";
 import { pointsOf, spaceOfDriving } from "./space.js";
 import { ROW_SECONDS } from "./table.js";
@@ -105,7 +106,7 @@ function tryMethod(name: string, method: Method, points: Points, plotted: Int32A
     name,
     flags: `--algorithm ${method.algorithm}${method.linkage ? ` --linkage ${method.linkage}` : ""}`,
     modes: countOf(centres),
-    noise: labels.filter((label) => label === NOISE).length / labels.length,
+    noise: noiseShare(points, labels),
     silhouette: present(silhouette(points, labels, { sampleSize: 1500, seed: method.seed })),
     stability: hasModes ? stability(points, run, { run: stretch, seed: method.seed }) : undefined,
     seconds,

@@ -106,7 +106,7 @@ function findModes(
 ) {
   const { k, seed } = method;
   const share = Math.floor(RARE_SHARE * (k ?? 0));
-  const inherited = k === undefined ? hazards : gravest(hazards, share);
+  const inherited = k === undefined ? hazards : earliestHazards(hazards, share);
   const attempt = (rare: number | undefined) => {
     const common = clusterCommon(
       points,
@@ -136,8 +136,8 @@ function findModes(
   return first.all.length < k && share > 0 ? attempt(0) : first;
 }
 
-/** The riskiest mode of each axis in turn. */
-function gravest(modes: readonly Mode[], count: number): Mode[] {
+/** Unsafe modes of each axis in turn. The least risky come first, as they lie where a hazard begins. */
+function earliestHazards(modes: readonly Mode[], count: number): Mode[] {
   const sorted = modes.filter(({ verdict }) => verdict === "unsafe").sort((a, b) => a.risk - b.risk);
   const turnOf = (mode: Mode) => sorted.filter((other) => riskiestAxis(other) === riskiestAxis(mode)).indexOf(mode);
   const rankOf = (mode: Mode) => AXES.length * turnOf(mode) + AXES.indexOf(riskiestAxis(mode));

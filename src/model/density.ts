@@ -16,7 +16,7 @@ interface Marginal {
 }
 
 /** A mode is told by a load whose mean is this many m/s², or m/s³, or more. Without that load, it is this much less likely. */
-const TELLING_LOAD = 1.5;
+const DEFINING_LOAD = 1.5;
 const UNTOLD = -1000;
 /** In m/s². Nothing is foreseen more surely than this. */
 const LEAST_SPREAD = 0.3;
@@ -25,8 +25,8 @@ const LEAST_SPREAD = 0.3;
 const TRUSTED_REACH = 2;
 
 /** The features without which a mode cannot be told from ordinary driving. */
-export function tellingFeatures({ mean }: Mode, features: readonly Feature[]): Feature[] {
-  return features.filter((feature, at) => isLoad(feature) && Math.abs(mean[at]) >= TELLING_LOAD);
+export function definingFeatures({ mean }: Mode, features: readonly Feature[]): Feature[] {
+  return features.filter((feature, at) => isLoad(feature) && Math.abs(mean[at]) >= DEFINING_LOAD);
 }
 
 /** Measures rows of features against a model's modes. It holds nothing that outlasts a row. */
@@ -108,7 +108,7 @@ function marginalise({ features, modes }: Pick<Model, "features" | "modes">, mas
     if (!whitening) throw new RangeError(`the covariance of "${mode.name}" is not positive definite`);
     const rows = kept.map((_, axis) => [...whitening.subarray(axis * size, axis * size + axis + 1)]);
     const mean = kept.map((feature) => mode.mean[feature]);
-    const isTold = tellingFeatures(mode, features).every((feature) => kept.includes(features.indexOf(feature)));
+    const isTold = definingFeatures(mode, features).every((feature) => kept.includes(features.indexOf(feature)));
     axes.push(...rows.flatMap((weights) => [dot(weights, mean), ...weights]));
     logPeaks.push(logPeakDensity(whitening, size) + (isTold ? 0 : UNTOLD));
     for (const axis of AXES) growths.push(...regress(mode.leadsTo[axis], kept, rows, mean));

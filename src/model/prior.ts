@@ -1,6 +1,6 @@
 import type { Gaussian } from "../cluster/mixture/gaussian.js";
 import { BUILT_IN_MODEL } from "./built-in.js";
-import { tellingFeatures } from "./density.js";
+import { definingFeatures } from "./density.js";
 import type { Feature } from "./features.js";
 import { Fit } from "./fit.js";
 import type { Mode, Model } from "./model.js";
@@ -11,8 +11,8 @@ const PRIOR_SECONDS = 30;
 /** The built-in model's modes of hazards, so that a model can warn of what its own drives never did. */
 export function inheritedHazards(features: readonly Feature[], overall: Gaussian): Mode[] {
   const hazards = BUILT_IN_MODEL.modes.filter((mode) => {
-    const telling = tellingFeatures(mode, BUILT_IN_MODEL.features);
-    return mode.verdict !== "safe" && telling.length > 0 && telling.every((feature) => features.includes(feature));
+    const defining = definingFeatures(mode, BUILT_IN_MODEL.features);
+    return mode.verdict !== "safe" && defining.length > 0 && defining.every((feature) => features.includes(feature));
   });
   return inherit(hazards, features, overall);
 }

@@ -3,7 +3,7 @@
 
 import * as z from "zod";
 import { AXES } from "../drive/limits.js";
-import { tellingFeatures } from "./density.js";
+import { definingFeatures } from "./density.js";
 import { definitionOf } from "./features.js";
 import type { Mode, Model } from "./model.js";
 import { MODEL_VERSION, MOST_MODES, numbered } from "./model.js";
@@ -50,7 +50,7 @@ export function withForesight(model: Model): Model {
   const names = new Set(own.map(({ name }) => name));
   const commonest = own.reduce((leader, mode) => (mode.seconds > leader.seconds ? mode : leader));
   const added = inheritedHazards(features, commonest)
-    .filter((mode) => mode.verdict === "unsafe" && tellingFeatures(mode, features).includes("rise"))
+    .filter((mode) => mode.verdict === "unsafe" && definingFeatures(mode, features).includes("rise"))
     .map((mode) => ({
       ...mode,
       name: numbered(mode.name, names),
