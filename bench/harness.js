@@ -26,12 +26,15 @@ export function peer(program) {
 }
 
 // These pin OpenBLAS to an old kernel on some machines, which would slow the peers unfairly.
-const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...environment } = process.env;
+delete process.env.OPENBLAS_CORETYPE;
+delete process.env.OPENBLAS_L2_SIZE;
+// The user's kept settings must not change a figure, nor a benchmark their logbook.
+process.env.XDG_DATA_HOME = join(scratch, "user");
 
 /** Runs a program in a fresh process, and gives its output and its wall time. */
 export function run(program, ...args) {
   const start = performance.now();
-  const output = execFileSync(program, args, { encoding: "utf8", stdio: "pipe", env: environment, maxBuffer: 2 ** 30 });
+  const output = execFileSync(program, args, { encoding: "utf8", stdio: "pipe", maxBuffer: 2 ** 30 });
   return { output, seconds: (performance.now() - start) / 1000 };
 }
 

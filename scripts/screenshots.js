@@ -1,6 +1,9 @@
 // Makes the pictures in docs/images/, from the built command in real Chromium.
-import { mkdirSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { modewatch, scratch } from "../bench/harness.js";
 import { serve, startBrowser } from "../bench/programs.js";
+import { sensed } from "../test/support/phone.js";
 
 const FOLDER = process.argv[2] ?? "docs/images";
 const PHONE = { width: 390, height: 844 };
@@ -22,8 +25,42 @@ async function shoot(name, url, viewport, colorScheme, prepare) {
 }
 
 const demo = await urlOf("replay", "recordings/demo.csv");
-await shoot("drive-unsafe", `${demo}#drive?t=7`, PHONE, "light");
-await shoot("drive-safe", `${demo}#drive?t=25`, PHONE, "dark");
+/** Plays the demo on from a second, on the driver's page. */
+const playingFrom = (second) => async (page) => {
+  await page.getByLabel("Moment").fill(`${second}`);
+  await page.getByRole("link", { name: "Drive" }).click();
+  await page.addStyleTag({ content: ".replaying { display: none }" });
+};
+await shoot("drive-unsafe", `${demo}#trip`, PHONE, "light", playingFrom(7));
+await shoot("drive-safe", `${demo}#trip`, PHONE, "dark", playingFrom(25));
+await shoot("app", await urlOf("app"), PHONE, "light");
+
+// A winding commute, driven a little more calmly each day.
+const drives = Array.from({ length: 12 }, (_, day) => {
+  const lateral = (time) => (4.9 - day / 6) * Math.sin(time / 4) ** 5 * Math.sin(time / 37 + 1);
+  const fixes = sensed(420, {
+    speed: (time) => 62 - day / 3 + 8 * Math.sin(time / 23),
+    lateral,
+    rate: 10,
+    lateness: 0,
+    seed: day,
+  });
+  const rows = fixes
+    .filter(({ fix }) => fix)
+    .map(({ time, fix }) => {
+      const started = time === 0 ? new Date(Date.UTC(2026, 10, 2 + 2 * day, 7, 40 + day)).toISOString() : "";
+      return [time, fix.speed, (206.3 * lateral(time)) / fix.speed, fix.latitude, fix.longitude, started].join();
+    });
+  const path = join(scratch, `commute-${day + 1}.csv`);
+  writeFileSync(path, `time_s,speed_kmh,yaw_rate_dps,latitude_deg,longitude_deg,started\n${rows.join("\n")}\n`);
+  return path;
+});
+const [first] = modewatch("logbook", "add", ...drives, "--driver", "Ana").output.split(" ");
+const logbook = `${await urlOf("logbook")}#logbook`;
+await shoot("logbook", logbook, LAPTOP, "light");
+await shoot("logbook-trip", `${logbook}?trip=${first}`, { width: 1440, height: 1240 }, "light", (page) =>
+  page.locator(".alerts button", { hasText: "Unsafe" }).first().click(),
+);
 const commute = await urlOf("replay", "recordings/commute-aggressive.csv");
 await shoot("trip", `${commute}#trip?t=0`, LAPTOP, "light", async (page) => {
   await page
@@ -61,10 +98,10 @@ if (process.argv[2]) {
     await compare(page, "kmeans", "optics");
   });
   await shoot("lab-phone", lab, PHONE, "light", (page) => press(page, "Run"));
-  await shoot("drive-landscape", `${demo}#drive?t=67.8`, { width: 844, height: 390 }, "light");
+  await shoot("drive-landscape", `${demo}#trip`, { width: 844, height: 390 }, "light", playingFrom(67));
   const hurried = await urlOf("replay", "recordings/commute-aggressive.csv", "--speed", "1000");
   await shoot("summary", hurried, PHONE, "light", (page) => page.getByText("The drive has ended").waitFor());
-  await shoot("drive-laptop", `${demo}#drive?t=7`, LAPTOP, "dark");
+  await shoot("drive-laptop", `${demo}#trip`, LAPTOP, "dark", playingFrom(7));
   await shoot("trip-phone", `${commute}#trip?t=400`, PHONE, "dark");
   await shoot("modes-phone", `${commute}#modes`, PHONE, "light");
 }

@@ -40,22 +40,22 @@ const SHELL = `
   candump() { cat frames.log; }
   modewatch() {
     case "$1 $2" in
-      demo*|replay*|monitor*|lab*|"fleet serve") set -- "$@" --port 0 --no-open
+      demo*|replay*|monitor*|lab*|"fleet serve"|"logbook ") set -- "$@" --port 0 --no-open
     esac
     exec "${process.execPath}" "${COMMAND}" "$@"
   }`;
 
 describeWithProgram("nats-server")("the commands in", () => {
   test.each(PAGES.filter((page) => commandsOf(page).length > 0))("%s", async (page) => {
-    const cwd = userFolder();
+    const [cwd, env] = [userFolder(), { ...process.env, XDG_DATA_HOME: scratch("data") }];
     const nats = commandsOf(page).some((line) => line.includes("--nats")) ? (await startBroker()).url : "";
     for (const written of commandsOf(page)) {
       const line = written
         .replace("nats://127.0.0.1:4222", nats)
         .replaceAll("broker:1883", `127.0.0.1:${await freePort()}`)
         .replace(/\/dev\/\w+/, "dongle");
-      const running = startProcess("bash", ["-c", `${SHELL}\n${line}`], { cwd });
-      const goesOn = /modewatch (demo|replay|lab|fleet (worker|serve)|monitor [^-])/.test(line);
+      const running = startProcess("bash", ["-c", `${SHELL}\n${line}`], { cwd, env });
+      const goesOn = /modewatch (demo|replay|lab|logbook$|fleet (worker|serve)|monitor [^-])/.test(line);
       if (goesOn) {
         await expect.poll(() => running.stderr, { message: written }).toMatch(/https?:\/\/|Serving/);
         running.child.kill("SIGINT");

@@ -1,4 +1,4 @@
-import { BRISK, SEVERITY, type Verdict, worse } from "../drive/limits.js";
+import { BRISK, SEVERITY, shareOfLimit, type Verdict, worse } from "../drive/limits.js";
 import { roundTo } from "../drive/units.js";
 import { ADVICE } from "./advice.js";
 import type { Alert } from "./assessment.js";
@@ -102,6 +102,13 @@ function updateWatch(watch: Watch, concern: Concern, situation: Situation, setup
     speed: roundTo(situation.speed, 1),
     load: concern === "speeding" || concern === "mode" ? 0 : roundTo(situation.loads[concern], 1),
   };
+  if (
+    byLimit === "unsafe" &&
+    concern !== "speeding" &&
+    concern !== "mode" &&
+    situation.loads[concern] < setup.limits[concern]
+  )
+    watch.alert.combinedLoad = roundTo(shareOfLimit(concern, situation.loads, setup.limits) * setup.limits[concern], 1);
   watch.calmSeconds = 0;
   watch.cautionSeconds = 0;
   changes.push(watch.alert);

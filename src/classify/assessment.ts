@@ -24,6 +24,8 @@ export interface Alert {
   speed: number;
   /** The load when it was raised, in m/s². */
   load: number;
+  /** Where only turning and changing speed together passed the limit: what they came to, on the scale of `load`. */
+  combinedLoad?: number;
 }
 
 /** What the monitor makes of one sample. */

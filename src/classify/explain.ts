@@ -11,7 +11,7 @@ const DOING = {
 
 /** Why an alert was raised, in a sentence or two. */
 export function explainAlert(
-  { kind, level, cause, mode, speed, load }: Alert,
+  { kind, level, cause, mode, speed, load, combinedLoad }: Alert,
   limits: Limits,
   units: SpeedUnit,
 ): string {
@@ -22,7 +22,8 @@ export function explainAlert(
   const byMode = `That is the mode “${mode}”, and such driving tends to pass the limit within a second.`;
   const axis = kind === "swerving" ? "cornering" : kind;
   const threshold = (level === "unsafe" ? limits : BRISK)[axis];
-  const together = load < threshold ? ", counting turning and changing speed together" : "";
-  const byLimit = `${level === "unsafe" ? "The limit is" : "Caution begins at"} ${threshold} m/s²${together}.`;
+  const other = axis === "cornering" ? "the change of speed" : "the bend";
+  const together = combinedLoad === undefined ? "" : `With ${other}, that came to ${combinedLoad.toFixed(1)}. `;
+  const byLimit = `${together}${level === "unsafe" ? "The limit is" : "Caution begins at"} ${threshold} m/s².`;
   return `At ${inUnits(speed)} ${DOING[kind]} ${load.toFixed(1)} m/s². ${cause === "mode" ? byMode : byLimit}`;
 }

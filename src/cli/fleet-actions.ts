@@ -74,7 +74,7 @@ export function listRanking(flags: Flags & { json?: boolean; units: SpeedUnit })
     for await (const [vehicle, rating] of storedRatings(store)) board.rate(vehicle, rating);
     const ranking = board.rank(Date.now());
     if (!ranking) remark("A ranking takes finished trips of two vehicles");
-    else if (!flags.json) print(rankingText(ranking, flags.units, "Vehicle"));
+    else if (!flags.json) print(rankingText(ranking, flags, "Vehicle"));
     else for (const { driver: vehicle, ...standing } of ranking) print(JSON.stringify({ vehicle, ...standing }));
   });
 }

@@ -9,27 +9,47 @@ import { prepare } from "../classify/setup.js";
 import { LIMIT_PRESETS } from "../drive/limits.js";
 import type { Log } from "../drive/log.js";
 import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
-import { BUILT_IN_MODEL } from "../model/built-in.js";
 import { signalsOf } from "../model/features.js";
 import { FUELS } from "../model/fuel.js";
 import type { MonitorSettings } from "../monitor/events.js";
+import type { LimitPreset, Preferences } from "../monitor/preferences.js";
+import { keptPreferences, settingsWith } from "../node/files/preferences.js";
 import { remark } from "./output.js";
 import { type ReadingFlags, withReadingFlags } from "./reading-flags.js";
 import { numberIn } from "./values.js";
 
+const [BUILT_IN, NONE] = ["built-in", "none"] as const;
+const FUEL_UNIT_NAMES = { "l/100km": "L/100 km", "us-mpg": "US mpg", "uk-mpg": "UK mpg" } as const;
+
 /** The flags of every command that judges driving. */
 export interface JudgingFlags extends ReadingFlags {
   model?: string;
-  limits: keyof typeof LIMIT_PRESETS;
-  topSpeed?: number;
+  limits?: LimitPreset;
+  topSpeed?: number | typeof NONE;
   units: SpeedUnit;
+  fuelUnit?: keyof typeof FUEL_UNIT_NAMES;
+  driver?: string;
   modesOnly?: boolean;
 }
 
 export function unitsOption(): Option {
   return new Option("--units <unit>", "the unit of speeds that you give and read")
     .choices(Object.keys(SPEED_UNITS))
-    .default("km/h");
+    .default("km/h", "the kept one, or km/h");
+}
+
+export function fuelUnitOption(): Option {
+  return new Option(
+    "--fuel-unit <unit>",
+    "how to tell fuel use (default: the kept one, or what goes with --units)",
+  ).choices(Object.keys(FUEL_UNIT_NAMES));
+}
+
+export function modelOption(): Option {
+  return new Option(
+    "--model <file>",
+    `a model made by learn, or ${BUILT_IN} (default: the kept one, or the built-in one)`,
+  );
 }
 
 export function fuelOption(byDefault: string): Option {
@@ -37,34 +57,42 @@ export function fuelOption(byDefault: string): Option {
 }
 
 export function withJudgingFlags(command: Command): Command {
-  return withLimitFlags(
-    withReadingFlags(command).option("--model <file>", "a model made by learn (default: the built-in one)"),
-  );
+  return withLimitFlags(withReadingFlags(command).addOption(modelOption()));
 }
 
 export function withLimitFlags(command: Command): Command {
   return command
     .addOption(
-      new Option("--limits <preset>", "how much grip is safe to use")
-        .choices(Object.keys(LIMIT_PRESETS))
-        .default("dry"),
+      new Option("--limits <preset>", "how much grip is safe to use (default: the kept one, or dry)").choices(
+        Object.keys(LIMIT_PRESETS),
+      ),
     )
-    .option("--top-speed <speed>", "warn above this speed", numberIn(1, 500))
+    .option("--top-speed <speed>", `warn above this speed, or ${NONE}`, (text) =>
+      text === NONE ? NONE : numberIn(1, 500)(text),
+    )
     .addOption(unitsOption());
 }
 
-export async function settingsFrom(flags: JudgingFlags): Promise<MonitorSettings> {
-  const { model: modelPath, limits, topSpeed, units, modesOnly = false } = flags;
+/** The top speed is in the units that are in force. */
+export function preferencesFrom({ model, limits, topSpeed, units, fuelUnit, driver }: JudgingFlags): Preferences {
   return {
-    model:
-      modelPath === undefined
-        ? BUILT_IN_MODEL
-        : await (await import("../node/files/model-file.js")).loadModel(modelPath),
-    modelPath,
-    limits: { ...LIMIT_PRESETS[limits], topSpeed: topSpeed && topSpeed * SPEED_UNITS[units] },
+    modelPath: model === BUILT_IN ? null : model,
+    limits,
+    topSpeed: topSpeed === NONE ? null : topSpeed && topSpeed * SPEED_UNITS[units],
     units,
-    modesOnly,
+    fuelUnit: fuelUnit && FUEL_UNIT_NAMES[fuelUnit],
+    driver,
   };
+}
+
+export async function settingsFrom(flags: JudgingFlags): Promise<MonitorSettings> {
+  return { ...(await settingsWith(preferencesFrom(flags))), modesOnly: flags.modesOnly ?? false };
+}
+
+/** Gives a command the kept units, unless it has been given others. */
+export async function useKeptUnits(command: Command): Promise<void> {
+  if (command.getOptionValueSource("units") !== "default" || command.getOptionValue("reset")) return;
+  command.setOptionValueWithSource("units", (await keptPreferences()).units ?? "km/h", "default");
 }
 
 /** A log's assessments and alerts, and at their end the remarks on what could not be judged. */

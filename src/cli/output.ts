@@ -27,6 +27,11 @@ export function print(line: string): void {
   process.stdout.write(`${line}\n`);
 }
 
+/** For a person, with words of the user's in it, whose control characters must not reach the terminal. */
+export function printText(text: string): void {
+  print(text.replace(/[^\P{Cc}\n]/gu, " "));
+}
+
 /** Writes, and waits while the reader is behind, so that output never piles up in memory. */
 export async function printInStep(text: string): Promise<void> {
   if (text !== "" && !process.stdout.write(text)) await once(process.stdout, "drain");

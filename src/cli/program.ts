@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import manifest from "../../package.json" with { type: "json" };
 import { addAlerts } from "./commands/alerts.js";
+import { addApp } from "./commands/app.js";
 import { addClassify } from "./commands/classify.js";
 import { addCluster } from "./commands/cluster.js";
 import { addCompare } from "./commands/compare.js";
@@ -9,10 +10,13 @@ import { addFleet } from "./commands/fleet.js";
 import { addInspect } from "./commands/inspect.js";
 import { addLab } from "./commands/lab.js";
 import { addLearn } from "./commands/learn.js";
+import { addLogbook } from "./commands/logbook.js";
 import { addMonitor } from "./commands/monitor.js";
 import { addReplay } from "./commands/replay.js";
 import { addReport } from "./commands/report.js";
+import { addSettings } from "./commands/settings.js";
 import { addSimulate } from "./commands/simulate.js";
+import { useKeptUnits } from "./judging-flags.js";
 import { remark } from "./output.js";
 
 const COMMANDS = [
@@ -23,6 +27,9 @@ const COMMANDS = [
   addAlerts,
   addReplay,
   addMonitor,
+  addApp,
+  addLogbook,
+  addSettings,
   addReport,
   addCompare,
   addCluster,
@@ -44,6 +51,7 @@ export function createProgram(): Command {
     .description(`${manifest.description}.`)
     .version(manifest.version)
     .exitOverride()
+    .hook("preAction", (_, command) => useKeptUnits(command))
     .configureOutput({ outputError: (message) => remark(describeUsageError(message)) });
   for (const add of COMMANDS) add(program);
   return program;

@@ -1,7 +1,6 @@
 import type { Command } from "commander";
-import type { Sample } from "../drive/channels.js";
-import { InputError } from "../drive/input-error.js";
 import type { Log } from "../drive/log.js";
+import { unlessRefused } from "../drive/log.js";
 import { type Mapping, parseMapping } from "../ingest/lexicon/mapping.js";
 import type { ParseOptions } from "../ingest/log-parser.js";
 import type { ParsedLog } from "../ingest/read-log.js";
@@ -48,18 +47,5 @@ export async function openLogsWith(paths: readonly string[], flags: ReadingFlags
 /** As `openLogsWith`, but a log in a folder that is refused before its first speed is passed over, with a remark. */
 export async function openUsableLogs(paths: readonly string[], flags: ReadingFlags): Promise<Log[]> {
   const logs = await openLogsWith(paths, flags);
-  return logs.map((log) => (logs.length === 1 || paths.includes(log.id) ? log : { ...log, batches: ifUsable(log) }));
-}
-
-async function* ifUsable({ batches }: Log): AsyncGenerator<readonly Sample[]> {
-  let isUsed = false;
-  try {
-    for await (const batch of batches) {
-      isUsed ||= batch.some(({ speed }) => speed !== undefined);
-      yield batch;
-    }
-  } catch (error) {
-    if (isUsed || !(error instanceof InputError)) throw error;
-    remark(`Left out ${error.message}`);
-  }
+  return logs.map((log) => (logs.length === 1 || paths.includes(log.id) ? log : unlessRefused(log, remark)));
 }

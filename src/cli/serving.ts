@@ -47,11 +47,11 @@ export async function webOptionsFrom(flags: ServingFlags, pages: string): Promis
 }
 
 /** A dashboard that is ready to be given a drive, and is not listening yet. */
-export async function prepareDashboard(settings: MonitorSettings, reading?: ParseOptions) {
+export async function prepareDashboard(settings: MonitorSettings, namedModel?: string, reading?: ParseOptions) {
   const { Session } = await import("../dashboard/session.js");
   const { DashboardServer } = await import("../node/dashboard/server.js");
-  const { MODEL_FILES } = await import("../node/files/model-file.js");
-  const session = new Session(settings, MODEL_FILES, reading);
+  const { laptop } = await import("../node/dashboard/laptop.js");
+  const session = new Session(settings, laptop(namedModel), reading);
   return { session, server: new DashboardServer(session, remark) };
 }
 

@@ -1,13 +1,21 @@
 import type { Observable } from "rxjs";
+import type { Mapping } from "../ingest/lexicon/mapping.js";
 import type { Mode } from "../model/model.js";
 import type { Playback } from "../monitor/events.js";
+import type { Preferences } from "../monitor/preferences.js";
+import type { Logbook, TripFilter } from "../trip/logbook.js";
 import type { ScreenState } from "./screen.js";
 
 /** What the views need. A `Session` serves it in the same page, and a `SocketClient` from a server. */
 export interface Client {
   readonly screens: Observable<ScreenState>;
   send(command: Command): Promise<CommandResult>;
+  logbook(): Promise<Logbook>;
 }
+
+/** `add` is to the logbook, and `model` puts a model's file to use. */
+export const FILE_USES = ["learn", "replay", "add", "model"] as const;
+export type FileUse = (typeof FILE_USES)[number];
 
 /** `Dropped` is what stands for a file that the user has dropped onto the page. */
 export type Command<Dropped = File> =
@@ -15,7 +23,11 @@ export type Command<Dropped = File> =
   /** A phone's rate of turn in degrees a second, or null while it cannot be trusted. */
   | { type: "yaw"; rate: number | null }
   | { type: "edit"; modes: ModeEdit[] }
-  | { type: "learn" | "replay"; files: Dropped[] };
+  | { type: "choose"; preferences: Preferences }
+  | { type: "learn-trips"; filter: TripFilter }
+  /** By the present settings. */
+  | { type: "judge-anew"; trip: string }
+  | { type: FileUse; files: Dropped[]; mappings?: Mapping[] };
 
 export type ModeEdit = Pick<Mode, "name" | "verdict" | "advice">;
 
@@ -23,6 +35,8 @@ export interface CommandResult {
   ok: boolean;
   /** For the user to read. */
   messages: string[];
+  /** Those of a log that could not be read, for the user to choose among. */
+  columns?: string[];
 }
 
 export const failure = (error: unknown): CommandResult => ({ ok: false, messages: [(error as Error).message] });

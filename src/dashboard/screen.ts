@@ -22,7 +22,9 @@ export interface ScreenState {
   /** It grows in place. */
   timeline: Timeline;
   alerts: readonly Alert[];
-  /** Only in a replay. */
+  /** These three are only in a replay. */
+  trips: readonly TripSummary[];
+  remarks: readonly string[];
   playback?: Playback;
   ended: boolean;
   summary?: TripSummary;
@@ -30,17 +32,23 @@ export interface ScreenState {
 
 export function startScreen(settings: MonitorSettings): ScreenState {
   const nothing = { source: "", isLive: false, status: NO_DATA, timeline: startTimeline(), alerts: [], ended: false };
-  return { ...nothing, settings, isConnected: true };
+  return { ...nothing, trips: [], remarks: [], settings, isConnected: true };
 }
 
 /** The screen after an event; the same object if that changes nothing. A server and its pages each do this. */
 export function applyEvent(screen: ScreenState, event: MonitorEvent): ScreenState {
   switch (event.type) {
     case "opened": {
-      const { settings = screen.settings, timeline = startTimeline(), alerts = [] } = event.replayed ?? {};
+      const {
+        settings = screen.settings,
+        timeline = startTimeline(),
+        alerts = [],
+        trips = [],
+        remarks = [],
+      } = event.replayed ?? {};
       // A replay's first frame follows at once, and the screen must not flash before it.
       const { status, playback, now } = event.replayed ? screen : startScreen(settings);
-      const opened = { source: event.source, isLive: !event.replayed, timeline, alerts };
+      const opened = { source: event.source, isLive: !event.replayed, timeline, alerts, trips, remarks };
       return { ...startScreen(settings), ...opened, status, playback, now };
     }
     case "settings":

@@ -2,33 +2,36 @@ import pLimit from "p-limit";
 import type { Subscription } from "rxjs";
 import { BehaviorSubject, filter, firstValueFrom, Subject } from "rxjs";
 import { InputError } from "../drive/input-error.js";
-import type { Remark } from "../drive/log.js";
+import type { Log, Remark } from "../drive/log.js";
+import { unlessRefused } from "../drive/log.js";
+import type { NamedBytes } from "../ingest/bytes.js";
+import { namedBytesOf } from "../ingest/bytes.js";
 import type { ParseOptions } from "../ingest/log-parser.js";
-import type { Bytes } from "../ingest/read-log.js";
-import { readDbc, readLog } from "../ingest/read-log.js";
-import { learn } from "../learn/learn.js";
+import type { StoredLogbook } from "../logbook/stored-logbook.js";
 import type { Model } from "../model/model.js";
 import type { MonitorEvent, MonitorSettings, Playback } from "../monitor/events.js";
 import type { OpenLog } from "../monitor/monitor.js";
 import { replay } from "../monitor/monitor.js";
-import type { Client, Command, CommandResult, ModeEdit } from "./client.js";
-import { failure } from "./client.js";
+import type { Preferences } from "../monitor/preferences.js";
+import { withPreferences } from "../monitor/preferences.js";
+import { counted } from "../ui/words.js";
+import type { Client, Command, CommandResult, FileUse, ModeEdit } from "./client.js";
+import { DroppedFiles } from "./dropped-files.js";
 import type { ScreenState } from "./screen.js";
 import { applyEvent, startScreen } from "./screen.js";
+import { withoutFlags } from "./without-flags.js";
 
 const CHANGED_ELSEWHERE = "the model has been changed elsewhere. Start modewatch again to see it";
 
-/** Where a session keeps models. */
-export interface ModelStore {
+/** What a session needs of the laptop or the phone that it runs on. */
+export interface Device {
   /** Replaces a stored model with what `change` makes of it, with no other writer in between. */
-  change(path: string, change: (stored: Model) => Model): Promise<Model>;
-  /** Gives a model a new place, so that nothing of the user's is replaced. */
-  add(model: Model): Promise<string>;
-}
-
-export interface DroppedFile {
-  name: string;
-  bytes(): Bytes;
+  changeModel(path: string, change: (stored: Model) => Model): Promise<Model>;
+  /** Stores a model that takes over from the one at `before`, so that it is also used next time. Gives its path. */
+  adoptModel(model: Model, before: string | undefined, remark: Remark): Promise<string>;
+  keep(preferences: Preferences): Promise<void>;
+  learn(logs: Log[]): Promise<Model>;
+  logbook(): Promise<StoredLogbook>;
 }
 
 /** What the pages show and change: one drive, live or replayed, and its settings. */
@@ -46,7 +49,7 @@ export class Session implements Client {
   /** `reading` is how to read dropped logs. */
   constructor(
     settings: MonitorSettings,
-    private readonly models: ModelStore,
+    private readonly device: Device,
     private readonly reading: ParseOptions = {},
   ) {
     this.settings = new BehaviorSubject(settings);
@@ -68,8 +71,17 @@ export class Session implements Client {
       replaying.unsubscribe();
       throw error;
     });
-    this.replaying?.unsubscribe();
+    this.endReplay();
     this.replaying = replaying;
+  }
+
+  endReplay(): void {
+    this.replaying?.unsubscribe();
+    this.replaying = undefined;
+  }
+
+  logbook(): Promise<StoredLogbook> {
+    return this.device.logbook();
   }
 
   control(change: Partial<Playback>): void {
@@ -77,26 +89,38 @@ export class Session implements Client {
   }
 
   send(command: Command): Promise<CommandResult> {
-    return this.run(command, (files) => files.map((file) => ({ name: file.name, bytes: () => bytesOf(file) })));
+    return this.run(command, (files) => files.map(namedBytesOf));
   }
 
   /** As `send`, where something else stands for the files. */
-  async run<Dropped>(command: Command<Dropped>, open: (files: Dropped[]) => DroppedFile[]): Promise<CommandResult> {
+  async run<Dropped>(command: Command<Dropped>, open: (files: Dropped[]) => NamedBytes[]): Promise<CommandResult> {
     const messages: string[] = [];
-    const remark = (text: string) => messages.push(text);
+    const remark = (text: string) => messages.push(withoutFlags(text));
+    let dropped: DroppedFiles | undefined;
+    let ok = true;
     try {
       if (command.type === "control") this.control(command);
       else if (command.type === "yaw") this.phoneYaw.next(command.rate);
       else if (command.type === "edit") await this.inTurn(() => this.edit(command.modes, remark));
-      else await this.inTurn(() => this.useFiles(command.type, open(command.files), remark));
-      return { ok: true, messages };
+      else if (command.type === "choose") await this.inTurn(() => this.choose(command.preferences));
+      else if (command.type === "judge-anew") await (await this.logbook()).judgeAnew(command.trip, this.settings.value);
+      else if (command.type === "learn-trips")
+        await this.inTurn(async () => this.learn(await (await this.logbook()).logsOf(command.filter), remark));
+      else {
+        const { mappings = this.reading.mappings } = command;
+        const files = new DroppedFiles(open(command.files), { ...this.reading, mappings });
+        dropped = files;
+        await this.inTurn(() => this.useFiles(command.type, files, remark));
+      }
     } catch (error) {
-      return failure(error);
+      ok = false;
+      remark((error as Error).message);
     }
+    return { ok, messages, columns: dropped?.unreadColumns };
   }
 
   close(): void {
-    this.replaying?.unsubscribe();
+    this.endReplay();
     this.events.complete();
   }
 
@@ -104,37 +128,57 @@ export class Session implements Client {
     const { model, modelPath } = this.settings.value;
     if (edits.length !== model.modes.length) throw new InputError(CHANGED_ELSEWHERE);
     const apply = (stored: Model) => withEdits(stored, model, edits);
-    const edited = modelPath === undefined ? apply(model) : await this.models.change(modelPath, apply);
-    const path = modelPath ?? (await this.models.add(edited));
-    await this.useModel(edited, path);
-    remark(`Saved to ${path}`);
+    if (modelPath === undefined) return this.adopt(apply(model), "Saved", remark);
+    await this.useSettings({ ...this.settings.value, model: await this.device.changeModel(modelPath, apply) });
+    remark(`Saved to ${modelPath}`);
   }
 
-  private async useFiles(purpose: "learn" | "replay", files: readonly DroppedFile[], remark: Remark): Promise<void> {
-    if (this.screens.value.isLive)
-      throw new InputError('this dashboard is watching a car. Use "modewatch replay" for logs');
-    const dbcFile = files.find(({ name }) => /\.dbc$/i.test(name));
-    const { bus, dbc: given } = this.reading;
-    const dbc = dbcFile ? await readDbc(dbcFile.name, dbcFile.bytes()) : given;
-    const logs = files
-      .filter((file) => file !== dbcFile)
-      .map(
-        ({ name, bytes }): OpenLog =>
-          (onRemark) =>
-            readLog(name, bytes, { dbc, bus, onRemark }),
+  private async choose(preferences: Preferences): Promise<void> {
+    await this.device.keep(preferences);
+    await this.useSettings(withPreferences(this.settings.value, preferences));
+  }
+
+  private async useFiles(use: FileUse, files: DroppedFiles, remark: Remark): Promise<void> {
+    if (use === "model") return this.adopt(await files.model(), "The model is in use, and saved", remark);
+    this.refuseWhileDriving();
+    const logs = await files.logs();
+    if (use === "replay" && logs.length > 1) throw new InputError("one log can be replayed at a time");
+    if (use === "replay") return this.replay(logs[0], remark).then(() => this.control({ playing: true }));
+    if (use === "learn")
+      return this.learn(
+        logs.map((open) => open(remark)),
+        remark,
       );
-    if (logs.length === 0) throw new InputError("drop a log together with the DBC file");
-    if (purpose === "replay") return this.replay(logs[0], remark).then(() => this.control({ playing: true }));
 
-    const model = await learn(logs.map((open) => open(remark)));
-    const path = await this.models.add(model);
-    await this.useModel(model, path);
-    remark(`Learned ${model.modes.length} modes, and saved them to ${path}`);
+    const { added, known, refused } = await (await this.logbook()).add(logs, this.settings.value, remark);
+    if (refused === logs.length) throw new InputError("Nothing was added.");
+    remark(
+      `Added ${counted(added.length, "trip")}${known.length > 0 ? `; the logbook had ${known.length} already` : ""}.`,
+    );
   }
 
-  private useModel(model: Model, modelPath: string): Promise<void> {
+  private async learn(logs: Log[], remark: Remark): Promise<void> {
+    this.refuseWhileDriving();
+    if (logs.length === 0) throw new InputError("there are no trips to learn from yet");
+    const model = await this.device.learn(logs.length > 1 ? logs.map((log) => unlessRefused(log, remark)) : logs);
+    await this.adopt(model, `Learned ${model.modes.length} modes, and saved them`, remark);
+  }
+
+  /** Heavy work would hold up the warnings. */
+  private refuseWhileDriving(): void {
+    const { isLive, ended } = this.screens.value;
+    if (isLive && !ended)
+      throw new InputError("this dashboard is watching a car. Logs can be used once the drive has ended");
+  }
+
+  private async adopt(model: Model, done: string, remark: Remark): Promise<void> {
+    const modelPath = await this.device.adoptModel(model, this.settings.value.modelPath, remark);
+    await this.useSettings({ ...this.settings.value, model, modelPath });
+    remark(`${done} to ${modelPath}`);
+  }
+
+  private useSettings(settings: MonitorSettings): Promise<void> {
     const shown = this.nextChange();
-    const settings = { ...this.settings.value, model, modelPath };
     this.settings.next(settings);
     // A replay shows them once it has been judged by them.
     if (!this.replaying) this.show({ type: "settings", settings });
@@ -160,8 +204,4 @@ function withEdits(stored: Model, shown: Model, edits: readonly ModeEdit[]): Mod
     for (const field of changed) Object.assign(mode, { [field]: edit[field] });
   });
   return { ...stored, modes };
-}
-
-async function* bytesOf(file: File): AsyncGenerator<Uint8Array> {
-  yield new Uint8Array(await file.arrayBuffer());
 }

@@ -2,6 +2,7 @@ import { ReplaySubject } from "rxjs";
 import { io, type Socket } from "socket.io-client";
 import { Series } from "../drive/series.js";
 import { NO_DATA } from "../monitor/events.js";
+import type { Logbook } from "../trip/logbook.js";
 import { addMoment, momentAt, startTimeline, TIMELINE_COLUMNS } from "../trip/timeline.js";
 import type { Client, Command, CommandResult } from "./client.js";
 import { failure } from "./client.js";
@@ -9,6 +10,7 @@ import type { ClientEvents, ServerEvents } from "./protocol.js";
 import { HEARTBEAT_MILLISECONDS, LARGEST_UPLOAD_MB } from "./protocol.js";
 import type { ScreenState } from "./screen.js";
 import { applyEvent } from "./screen.js";
+import { SERVED_LOGBOOK } from "./served-logbook.js";
 
 /** socket.io takes 45 s to notice a dead link, far too long to go on showing "safe". */
 const LOST_MILLISECONDS = 3 * HEARTBEAT_MILLISECONDS;
@@ -20,8 +22,8 @@ export class SocketClient implements Client {
   readonly screens = new ReplaySubject<ScreenState>(1);
   private screen: ScreenState | undefined;
   private isConnected = false;
+  /** It begins by polling, as Safari may refuse a WebSocket to a self-signed certificate. */
   private readonly socket: Socket<ServerEvents, ClientEvents> = io({
-    transports: ["websocket"],
     timeout: LOST_MILLISECONDS,
     reconnectionDelay: 200,
     reconnectionDelayMax: 400,
@@ -53,8 +55,7 @@ export class SocketClient implements Client {
     const { socket } = this;
     try {
       const files: string[] = [];
-      if (command.type === "learn" || command.type === "replay")
-        for (const file of command.files) files.push(await upload(file));
+      for (const file of "files" in command ? command.files : []) files.push(await upload(file));
       const lost = { ok: false, messages: ["The connection to modewatch is lost."] };
       // A rate of turn that has to wait is worthless, and is dropped.
       if (command.type === "yaw") return { ok: socket.volatile.emit("command", command).connected, messages: [] };
@@ -67,6 +68,10 @@ export class SocketClient implements Client {
     } catch (error) {
       return failure(error);
     }
+  }
+
+  async logbook(): Promise<Logbook> {
+    return SERVED_LOGBOOK;
   }
 
   private async fetchTimeline(): Promise<void> {

@@ -19,6 +19,8 @@ import { clamp } from "./units.js";
 
 /** A yaw reading is doubted if it adds this much at a stroke. */
 const SURPRISING_LATERAL = 4;
+/** A turn is soon over, so its rate goes stale sooner than other readings do. */
+const OLD_YAW = { seconds: 0.4, intervals: 3 };
 /** Above this tyres saturate, and steering no longer foretells the load. */
 const LINEAR_RANGE = 4;
 /** Below this many km/h a bend says little of the steering. */
@@ -36,6 +38,8 @@ const CONTRADICTION = 4;
 /** The sensors by which bends are watched. What measures a bend outranks the steering, which is fitted to it. */
 export interface Bends {
   yaw: Sensor;
+  /** The km/h when that was last read. */
+  yawSpeed: number;
   compass: Compass;
   agreement: Agreement;
   /** The lateral acceleration for each m/s² that the steering asks of the model's car; 0 if it tells nothing. */
@@ -48,6 +52,7 @@ export interface Bends {
 export function startBends(): Bends {
   return {
     yaw: startSensor(),
+    yawSpeed: 0,
     compass: startCompass(),
     agreement: startAgreement(),
     gain: 1,
@@ -68,12 +73,13 @@ export function watchBends(state: BendSensors, motion: Motion, speed: number, sa
   const { time } = motion;
   motion.steering = readSteering(steering, time, sample.steering, speed);
   motion.yaw = readYaw(bends.yaw, time, sample.yaw, speed);
-  // A driver who speeds up out of a corner unwinds the wheel, so an old angle must not meet a new speed.
+  if (bends.yaw.heardAt === time) bends.yawSpeed = speed;
+  // A driver who speeds up out of a corner unwinds the wheel, so an old angle or rate must not meet a new speed.
   const demand =
     motion.steering === undefined ? undefined : lateralDemand(car, Math.min(speed, steering.speed), motion.steering);
   // A yaw rate that has never moved is no witness against the steering.
   const isYawHeard = motion.yaw !== undefined && (demand === undefined || bends.yaw.resolution > 0);
-  const byYaw = isYawHeard ? lateralFromYaw(speed, motion.yaw as number) : undefined;
+  const byYaw = isYawHeard ? lateralFromYaw(Math.min(speed, bends.yawSpeed), motion.yaw as number) : undefined;
   const byHeading = isAbsent(bends.compass.sensor, sample.heading)
     ? undefined
     : readCompass(bends.compass, time, sample.heading, speed);
@@ -123,7 +129,8 @@ function readYaw(sensor: Sensor, time: number, reading: number | undefined, spee
     CHANNELS.yaw.range,
     SURPRISING_LATERAL / lateralFromYaw(speed, 1),
   );
-  return hasShownLife(sensor) && !hasStuck(sensor, time) ? yaw : undefined;
+  const isOld = time - sensor.heardAt > Math.max(OLD_YAW.seconds, OLD_YAW.intervals * sensor.interval);
+  return hasShownLife(sensor) && !hasStuck(sensor, time) && !isOld ? yaw : undefined;
 }
 
 function fitSteering(bends: Bends, time: number, demand: number, measured: number, seconds: number): void {

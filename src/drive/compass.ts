@@ -1,6 +1,7 @@
 import { lateralFromYaw, TYRE_LIMIT } from "./car.js";
 import { CHANNELS } from "./channels.js";
 import { readInRange, type Sensor, startSensor } from "./sensor.js";
+import { degreesLeft } from "./track.js";
 
 /** Below this many km/h a GPS heading wanders. */
 const SLOWEST_SPEED = 30;
@@ -41,7 +42,7 @@ export function readCompass(
     compass.lastRate = 0;
     takeFix(compass, time, heading, 0);
   } else if (sensor.changedAt === time && sinceFix >= SHORTEST_SPAN) {
-    const turn = ((compass.fix - heading + 900) % 360) - 180;
+    const turn = degreesLeft(compass.fix, heading);
     const rate = turn / Math.max(sinceFix, sensor.refresh);
     const possible = Math.abs(lateralFromYaw(speed, rate)) <= 1.5 * TYRE_LIMIT;
     takeFix(compass, time, heading, possible ? rate : 0);

@@ -50,7 +50,7 @@ export function loadsOf(speed: number, lateral = 0, longitudinal = 0): Loads {
 }
 
 /** How much of its limit an axis uses, where 1 is at the limit. Braking in a bend draws on the same grip. */
-function shareOfLimit(axis: Axis, loads: Loads, limits: Loads): number {
+export function shareOfLimit(axis: Axis, loads: Loads, limits: Loads): number {
   const across = loads.cornering / limits.cornering;
   const along = loads.braking / limits.braking + loads.accelerating / limits.accelerating;
   const own = loads[axis] / limits[axis];

@@ -1,4 +1,5 @@
 import type { Sample } from "./channels.js";
+import { InputError } from "./input-error.js";
 
 /** What is known of a log besides its samples. */
 export interface LogFacts {
@@ -31,6 +32,23 @@ export interface Log {
 
 /** Tells the user of something that is odd, but stops nothing. */
 export type Remark = (text: string) => void;
+
+/** The same log, but if it is refused before its first speed it is passed over, with a remark. */
+export function unlessRefused(log: Log, remark: Remark): Log {
+  async function* batches(): AsyncGenerator<readonly Sample[]> {
+    let isUsed = false;
+    try {
+      for await (const batch of log.batches) {
+        isUsed ||= batch.some(({ speed }) => speed !== undefined);
+        yield batch;
+      }
+    } catch (error) {
+      if (isUsed || !(error instanceof InputError)) throw error;
+      remark(`Left out ${error.message}`);
+    }
+  }
+  return { ...log, batches: batches() };
+}
 
 /** Gives the clock's time, in ISO 8601, at some seconds into a log. A time with no zone stays without one. */
 export function clockFrom(started: string | undefined, decimals = true): (seconds: number) => string | undefined {

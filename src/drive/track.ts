@@ -13,12 +13,39 @@ export interface Position {
   longitude: number;
 }
 
-/** For places near each other. */
-export function metresBetween(from: Position, to: Position): number {
+/** The metres east and north from one place to another that is near it. */
+export function offsetBetween(from: Position, to: Position): [east: number, north: number] {
   const eastwards = ((to.longitude - from.longitude + 540) % 360) - 180;
-  return (
-    METRES_PER_DEGREE * Math.hypot(to.latitude - from.latitude, eastwards * Math.cos(to.latitude * RADIANS_PER_DEGREE))
-  );
+  return [
+    METRES_PER_DEGREE * eastwards * Math.cos(to.latitude * RADIANS_PER_DEGREE),
+    METRES_PER_DEGREE * (to.latitude - from.latitude),
+  ];
+}
+
+export function metresBetween(from: Position, to: Position): number {
+  return Math.hypot(...offsetBetween(from, to));
+}
+
+/** In metres from the Earth's centre, so that distances hold anywhere. */
+export function pointOnEarth({ latitude, longitude }: Position): [number, number, number] {
+  const [north, east] = [latitude * RADIANS_PER_DEGREE, longitude * RADIANS_PER_DEGREE];
+  const radius = METRES_PER_DEGREE / RADIANS_PER_DEGREE;
+  return [
+    radius * Math.cos(north) * Math.cos(east),
+    radius * Math.cos(north) * Math.sin(east),
+    radius * Math.sin(north),
+  ];
+}
+
+/** How far it is to the left from one heading to another, the short way round. */
+export function degreesLeft(from: number, to: number): number {
+  return ((from - to + 900) % 360) - 180;
+}
+
+/** A receiver with no fix says 0, 0. */
+export function positionOf({ latitude, longitude }: Sample): Position | undefined {
+  if (latitude === undefined || longitude === undefined || (latitude === 0 && longitude === 0)) return undefined;
+  return Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180 ? { latitude, longitude } : undefined;
 }
 
 /** The speeds in km/h between the latest fixes. They are rough, but a witness to the speedometer. */
@@ -32,10 +59,9 @@ export function startTrack(): Track {
   return { fix: undefined, fixAt: 0, speeds: [] };
 }
 
-export function readTrack(track: Track, time: number, { latitude, longitude }: Sample): void {
-  if (latitude === undefined || longitude === undefined || !(Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180))
-    return;
-  const fix = { latitude, longitude };
+export function readTrack(track: Track, time: number, sample: Sample): void {
+  const fix = positionOf(sample);
+  if (!fix) return;
   if (track.fix) {
     const [metres, seconds] = [metresBetween(track.fix, fix), Math.abs(time - track.fixAt)];
     if (metres === 0 || seconds < SHORTEST_SPAN) return;

@@ -1,5 +1,5 @@
 import type { SensorChannel } from "../drive/channels.js";
-import { CHANNEL_NAMES } from "../drive/channels.js";
+import { CHANNEL_NAMES, CHANNELS } from "../drive/channels.js";
 import { isSilence, startClock, tick } from "../drive/clock.js";
 import type { LogFacts } from "../drive/log.js";
 import { accept, type Sensor, startSensor } from "../drive/sensor.js";
@@ -33,7 +33,7 @@ export interface Inspection extends LogFacts {
 }
 
 /** How one channel's readings came. */
-interface Timing {
+interface Timing extends Pick<ChannelReport, "samples" | "min" | "max"> {
   sensor: Sensor;
   readings: number;
   seconds: number;
@@ -47,13 +47,24 @@ const SHOWN_GAPS = 5;
 export async function inspect(log: ParsedLog): Promise<Inspection> {
   const channels = CHANNEL_NAMES.slice(1) as SensorChannel[];
   const timings = channels.map(
-    (): Timing => ({ sensor: startSensor(), readings: 0, seconds: 0, refreshSum: 0, changes: 0 }),
+    (): Timing => ({
+      sensor: startSensor(),
+      readings: 0,
+      seconds: 0,
+      refreshSum: 0,
+      changes: 0,
+      samples: 0,
+      min: Infinity,
+      max: -Infinity,
+    }),
   );
   const gaps: Inspection["gaps"] = { count: 0, seconds: 0, longest: [] };
   const clock = startClock();
-  const { chooser } = log.parser;
   for await (const batch of log.batches) {
-    const served = [...channels.keys()].filter((at) => chooser.candidates.some(({ slot }) => slot === at + 1));
+    const { chooser, completer } = log.parser;
+    const served = [...channels.keys()].filter(
+      (at) => completer.sourceOf(channels[at]) || chooser.candidates.some(({ slot }) => slot === at + 1),
+    );
     for (const sample of batch) {
       const order = tick(clock, sample.time);
       if (order === "past" || order === "ahead") continue;
@@ -68,10 +79,15 @@ export async function inspect(log: ParsedLog): Promise<Inspection> {
   const [{ sensor: speed }] = timings;
   if (isSilence(clock.now - speed.heardAt, speed.interval)) addGap(gaps, speed.heardAt, clock.now - speed.heardAt);
 
-  const { reader, facts, skipped } = log.parser;
+  const { chooser, completer, reader, skipped } = log.parser;
   const reports = channels.flatMap((channel, at) => {
     const chosen = chooser.chosen[at + 1];
-    return chosen ? [[channel, reportOn(chosen, chooser.candidates, timings[at])] as const] : [];
+    const source = completer.sourceOf(channel);
+    const { samples, min, max } = timings[at];
+    const found = chosen
+      ? choiceOf(chosen, chooser.candidates)
+      : source && { source, why: "derived", samples, min, max };
+    return found ? [[channel, reportOn(channel, found, timings[at])] as const] : [];
   });
   const { format = "", clock: clockName = "" } = reader ?? {};
   return {
@@ -79,7 +95,7 @@ export async function inspect(log: ParsedLog): Promise<Inspection> {
     duration: roundTo(clock.now, 3),
     channels: Object.fromEntries(reports),
     clock: clockName,
-    ...facts,
+    ...log.facts,
     gaps,
     skippedRows: skipped?.count ?? 0,
   };
@@ -95,6 +111,9 @@ function addReading(timing: Timing, time: number, reading: number): number {
     timing.seconds += silence;
   }
   accept(sensor, time, reading);
+  timing.samples++;
+  timing.min = Math.min(timing.min, reading);
+  timing.max = Math.max(timing.max, reading);
   if (sensor.changedAt === time && sensor.refresh > 0) {
     timing.refreshSum += Math.log(sensor.refresh);
     timing.changes++;
@@ -110,29 +129,24 @@ function addGap(gaps: Inspection["gaps"], at: number, seconds: number): void {
     .slice(0, SHOWN_GAPS);
 }
 
-function reportOn(
-  chosen: Candidate,
-  all: readonly Candidate[],
-  { readings, seconds, refreshSum, changes }: Timing,
-): ChannelReport {
+function choiceOf(chosen: Candidate, all: readonly Candidate[]): ChannelReport {
   const { source, recognition, mapped, samples, min, max } = chosen;
-  const rivals = all.filter((other) => other !== chosen && other.slot === chosen.slot && other.samples > 0);
+  const rivals = all
+    .filter((other) => other !== chosen && other.slot === chosen.slot && other.samples > 0)
+    .map((rival) => rival.source.name);
   const what = mapped ? "named with --map" : (recognition.meaning?.what ?? "a name and unit that fit");
-  const decimals = chosen.isPosition ? 7 : 2;
+  const why = rivals.length > 0 ? `${what}, preferred to ${quoteSome(rivals, 2)}` : what;
+  return { source: source.name, samples, min, max, unit: recognition.unit?.replace(/\uFFFD|Â°/g, "°"), why };
+}
+
+function reportOn(channel: SensorChannel, found: ChannelReport, timing: Timing): ChannelReport {
+  const { readings, seconds, refreshSum, changes } = timing;
+  const decimals = CHANNELS[channel].isPosition ? 7 : 2;
   const rate = seconds > 0 ? readings / seconds : undefined;
   return {
-    source: source.name,
-    samples,
-    min: roundTo(min, decimals),
-    max: roundTo(max, decimals),
-    unit: recognition.unit?.replace(/\uFFFD|Â°/g, "°"),
-    why:
-      rivals.length > 0
-        ? `${what}, preferred to ${quoteSome(
-            rivals.map((rival) => rival.source.name),
-            2,
-          )}`
-        : what,
+    ...found,
+    min: roundTo(found.min, decimals),
+    max: roundTo(found.max, decimals),
     rate: rate && roundTo(rate, 2),
     freshRate: rate && changes > 0 ? roundTo(Math.min(rate, Math.exp(-refreshSum / changes)), 2) : undefined,
   };

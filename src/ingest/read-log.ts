@@ -1,33 +1,42 @@
 import { InputError } from "../drive/input-error.js";
 import type { Log, LogFacts } from "../drive/log.js";
+import type { Bytes, NamedBytes } from "./bytes.js";
+import { parsed, peek, upTo, wholeOf } from "./bytes.js";
 import type { Dbc } from "./formats/can/dbc.js";
 import { parseDbc } from "./formats/can/dbc.js";
+import { isPhoneExport, readPhoneExport } from "./formats/phone-export.js";
 import type { ParseOptions } from "./log-parser.js";
 import { LogParser } from "./log-parser.js";
+import { quoteSome } from "./quote.js";
 
 const LARGEST_DBC_MB = 30;
-/** Small batches die young, which costs the garbage collector nothing. */
-const BATCH_BYTES = 2 ** 14;
+export const LOG_FILE = /(^|\/)[^./][^/]*\.(csv|tsv|jsonl|ndjson|json|vbo|log|asc|txt|gpx|nmea|nma|zip)(\.gz)?$/i;
 
 export interface ParsedLog extends Log {
   /** What has been found out so far: the format, the sources chosen, the rows skipped. */
   parser: LogParser;
+  /** Whether it has been read to its end. */
+  isRead?: true;
 }
 
-export type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+/** A file's bytes, or the files of a folder. */
+export type Content = Bytes | { files: readonly NamedBytes[] };
 
-/** Any stream of a log's bytes. `open` is called whenever its batches are pulled from the start. */
-export function readLog(id: string, open: () => Bytes, options: ParseOptions = {}): ParsedLog {
+/** Any log, zipped or not. `open` is called whenever its batches are pulled from the start. */
+export function readLog(id: string, open: () => Content | Promise<Content>, options: ParseOptions = {}): ParsedLog {
   const facts: LogFacts = {};
-  let uses = 0;
   let { signals } = options;
   async function* read() {
-    if (uses++ > 0 || signals !== options.signals) log.parser = new LogParser(id, { ...options, signals }, facts);
-    const { parser } = log;
-    for await (const bytes of open()) {
-      for (let at = 0; at < bytes.length; at += BATCH_BYTES) yield parser.push(bytes.subarray(at, at + BATCH_BYTES));
+    const content = await unzipped(id, await open());
+    if ("files" in content && isPhoneExport(content.files.map(({ name }) => name))) {
+      const { parser, batches } = await readPhoneExport(id, content.files, { ...options, signals }, facts);
+      log.parser = parser;
+      yield* batches;
+    } else {
+      log.parser = new LogParser(id, { ...options, signals }, facts);
+      yield* parsed(log.parser, "files" in content ? onlyLogAmong(id, content.files).bytes() : content);
     }
-    yield parser.end();
+    log.isRead = true;
   }
   const log: ParsedLog = {
     id,
@@ -41,19 +50,27 @@ export function readLog(id: string, open: () => Bytes, options: ParseOptions = {
   return log;
 }
 
-/** The same bytes, for what must be held whole and so needs a limit. */
-export async function* upTo(mostMegabytes: number, name: string, bytes: Bytes): AsyncGenerator<Uint8Array> {
-  let size = 0;
-  for await (const chunk of bytes) {
-    size += chunk.length;
-    if (size > mostMegabytes * 2 ** 20) throw new InputError(`${name}: it may be ${mostMegabytes} MB at most`);
-    yield chunk;
-  }
+/** The files in a zip, and anything else as it is. */
+export async function unzipped(id: string, content: Content): Promise<Content> {
+  if ("files" in content) return content;
+  const { first, all } = await peek(content);
+  if (String.fromCharCode(...first.subarray(0, 4)) !== "PK\x03\x04") return all;
+  return { files: await (await import("./formats/zip.js")).filesInZip(id, all) };
+}
+
+function onlyLogAmong(id: string, files: readonly NamedBytes[]): NamedBytes {
+  const logs = files.filter(({ name }) => LOG_FILE.test(name));
+  if (logs.length === 1) return logs[0];
+  if (logs.length === 0) throw new InputError(`${id}: it holds no log. Save a spreadsheet as CSV`);
+  const names = quoteSome(
+    logs.map(({ name }) => name),
+    3,
+  );
+  throw new InputError(
+    `${id}: this is a folder or a zip of ${names}, and no phone's export with a Location.csv. Give one log`,
+  );
 }
 
 export async function readDbc(name: string, bytes: Bytes): Promise<Dbc> {
-  const decoder = new TextDecoder();
-  let text = "";
-  for await (const chunk of upTo(LARGEST_DBC_MB, name, bytes)) text += decoder.decode(chunk, { stream: true });
-  return parseDbc(text, name);
+  return parseDbc(await (await wholeOf(upTo(LARGEST_DBC_MB, name, bytes))).text(), name);
 }

@@ -6,6 +6,12 @@ import { MOST_FEATURES } from "./features.js";
 import { LONGEST_NAME, MODEL_FORMAT, MODEL_VERSION, MOST_MODES, type Model } from "./model.js";
 import { renamedFromVersion1, version1Schema, withForesight } from "./version-1.js";
 
+/** Several times the largest model that the schema allows. */
+export const LARGEST_MODEL_MB = 2;
+
+// The app may not compile code, and a model is too small to gain by that.
+z.config({ jitless: true });
+
 const HOW = 'Make one with "modewatch learn"';
 const figure = z.number().min(-1e12).max(1e12);
 const litresAnHour = z.number().min(0).max(200);

@@ -4,6 +4,7 @@ import { InputError } from "../drive/input-error.js";
 import type { Log } from "../drive/log.js";
 import { noteAlert } from "../trip/identity.js";
 import { addMoment, startTimeline } from "../trip/timeline.js";
+import { baseName } from "../ui/words.js";
 import type { JudgedLog, MonitorEvent, MonitorSettings } from "./events.js";
 import { NO_DATA } from "./events.js";
 
@@ -11,8 +12,12 @@ import { NO_DATA } from "./events.js";
 const MOST_ROWS = 2_000_000;
 
 /** Gathers a whole log's events, to be played. */
-export function collect({ id }: Log, settings: MonitorSettings): OperatorFunction<MonitorEvent, JudgedLog> {
-  const source = id.replace(/^.*[\\/]/, "");
+export function collect(
+  { id }: Log,
+  settings: MonitorSettings,
+  remarks: string[],
+): OperatorFunction<MonitorEvent, JudgedLog> {
+  const source = baseName(id);
   return reduce(
     (log: JudgedLog, event) => {
       const { timeline, statuses } = log;
@@ -26,9 +31,10 @@ export function collect({ id }: Log, settings: MonitorSettings): OperatorFunctio
       // A change of status follows its moment.
       if (event.type === "status") statuses[timeline.length - 1] = event.status;
       if (event.type === "alert") noteAlert(log.alerts, event.alert);
-      if (event.type === "summary") log.summary = event.summary;
+      const isTrip = event.type === "trip" || event.type === "summary";
+      if (isTrip && event.summary.from !== log.trips.at(-1)?.from) log.trips.push(event.summary);
       return log;
     },
-    { source, settings, timeline: startTimeline(), statuses: [], alerts: [] },
+    { source, settings, timeline: startTimeline(), statuses: [], alerts: [], trips: [], remarks },
   );
 }

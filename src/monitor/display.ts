@@ -19,6 +19,7 @@ export function display(): MonoTypeOperatorFunction<MonitorEvent> {
   return addEvents((emit) => {
     const hints = startHints();
     let shown = NO_DATA;
+    let isSilent = true;
     let drawnAt: number | undefined;
     let undrawn: Assessment | undefined;
     let entered = { mode: -1, at: 0 };
@@ -39,22 +40,22 @@ export function display(): MonoTypeOperatorFunction<MonitorEvent> {
 
     return (event) => {
       // A row that is sent again must not end a silence.
-      if (
-        event.type === "assessment" &&
-        event.motion.order !== "ahead" &&
-        (shown !== NO_DATA || movesOn(event.motion))
-      ) {
+      if (event.type === "assessment" && event.motion.order !== "ahead" && (!isSilent || movesOn(event.motion))) {
         const status = statusOf(event, economyHint(hints, event.motion));
         if (event.modeIndex !== entered.mode) entered = { mode: event.modeIndex, at: event.motion.time };
         const hasSettled = Math.abs(event.motion.time - entered.at) >= SETTLING_SECONDS;
         if (status.level === shown.level && status.kind === shown.kind && !hasSettled) status.mode = shown.mode;
-        const hasChanged = !isSame(status, shown);
+        const hasChanged = isSilent || !isSame(status, shown);
+        isSilent = false;
         undrawn = event;
         if (hasChanged || Math.abs(event.motion.time - (drawnAt ?? Infinity)) >= ROW_SPACING) draw(event);
         if (hasChanged) show(status);
       }
       if (event.type === "ended" && undrawn) draw(undrawn);
-      if (event.type === "silence") show(NO_DATA);
+      if (event.type === "silence" || event.type === "outage") {
+        show({ ...NO_DATA, reason: event.type === "outage" ? event.reason : shown.reason });
+        isSilent = true;
+      }
     };
   });
 }

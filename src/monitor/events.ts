@@ -3,13 +3,18 @@ import { Observable, tap } from "rxjs";
 import type { Alert, AlertKind, Assessment, Level } from "../classify/assessment.js";
 import type { Settings } from "../classify/setup.js";
 import type { BendSource, Motion } from "../drive/motion.js";
+import type { Units } from "../drive/units.js";
 import type { TripSummary } from "../trip/summary.js";
 import type { Moment, Timeline } from "../trip/timeline.js";
 
 /** What a monitor judges by. */
-export interface MonitorSettings extends Settings {
+export interface MonitorSettings extends Settings, Units {
   /** Where the model is saved, unless it is the built-in one. */
   modelPath?: string;
+  /** What to call one that is neither. */
+  modelName?: string;
+  /** Of the trips that name none. */
+  driver?: string;
 }
 
 /** What the driver is shown. */
@@ -27,6 +32,8 @@ export interface DriverStatus {
   /** Where readings come slowly: the whole seconds between them. */
   slowSeconds?: number;
   setAside?: Motion["setAside"];
+  /** Why there is no data, where the source has said. */
+  reason?: string;
 }
 
 export const NO_DATA: DriverStatus = { level: "no-data" };
@@ -40,7 +47,11 @@ export interface Playback {
 /** All that a monitor says. */
 export type MonitorEvent =
   /** A source begins. A replayed one has been judged whole, and begins anew with each change of settings. */
-  | { type: "opened"; source: string; replayed?: Pick<JudgedLog, "settings" | "timeline" | "alerts"> }
+  | {
+      type: "opened";
+      source: string;
+      replayed?: Pick<JudgedLog, "settings" | "timeline" | "alerts" | "trips" | "remarks">;
+    }
   /** The log could not be read. Whatever was playing plays on. */
   | { type: "failed"; error: unknown }
   | { type: "settings"; settings: MonitorSettings }
@@ -52,8 +63,11 @@ export type MonitorEvent =
   | { type: "moment"; moment: Moment }
   /** Live: the source has stopped sending, so nothing is known of the present. */
   | { type: "silence"; seconds: number }
+  | { type: "outage"; reason: string }
   | { type: "status"; status: DriverStatus }
   | { type: "playback"; playback: Playback; now: Moment; status: DriverStatus }
+  /** A trip has ended, as the next has begun. */
+  | { type: "trip"; summary: TripSummary }
   /** Of the latest trip, at the end, or when the car has fallen silent. */
   | { type: "summary"; summary: TripSummary }
   | { type: "ended" };
@@ -76,7 +90,9 @@ export interface JudgedLog {
   /** For each row of the timeline. */
   statuses: DriverStatus[];
   alerts: Alert[];
-  summary?: TripSummary;
+  trips: TripSummary[];
+  /** What was odd about it. */
+  remarks: string[];
 }
 
 /** An operator that adds events. `start` gives what hears each one, and may emit others ahead of it. */

@@ -7,6 +7,7 @@ import { classifyAndRemark } from "../classify/coverage.js";
 import { samplesOf } from "../classify/pipeline.js";
 import { prepare } from "../classify/setup.js";
 import type { Sample } from "../drive/channels.js";
+import { Course } from "../drive/course.js";
 import type { Log, Remark } from "../drive/log.js";
 import { signalsOf } from "../model/features.js";
 import { collect } from "./collect.js";
@@ -22,6 +23,8 @@ export interface LiveSource extends Pick<Log, "id" | "facts"> {
   samples: Observable<Sample>;
   /** A mounted phone's rates of turn, or null while it cannot be trusted. */
   phoneYaw?: Observable<number | null>;
+  /** Each says that the samples have stopped, and why, where the source can tell. */
+  outages?: Observable<string>;
 }
 
 /** Opens a log anew, as a replay is judged again when the settings change. */
@@ -35,9 +38,10 @@ export function watch(
 ): Observable<MonitorEvent> {
   return source.samples.pipe(
     checkTimes(source.id, remark),
+    withCourse(),
     withPhoneYaw(source.phoneYaw ?? EMPTY),
     judge(source.id, settings, remark),
-    watchdog(),
+    watchdog(source.outages ?? EMPTY),
     display(),
     summariseTrips(source),
     startWith<MonitorEvent>({ type: "opened", source: "Live" }),
@@ -72,19 +76,30 @@ export function fanOut(...subscribers: (Subscriber | undefined)[]): MonoTypeOper
   });
 }
 
-function judgeWhole(open: OpenLog, settings: MonitorSettings, remark: Remark): Observable<JudgedLog> {
+/** Samples that have only positions get a speed and a heading, as they would in a file. */
+function withCourse(): MonoTypeOperatorFunction<Sample> {
+  const course = new Course();
+  return map((sample) => course.complete(sample));
+}
+
+function judgeWhole(open: OpenLog, settings: MonitorSettings, tell: Remark): Observable<JudgedLog> {
+  const remarks: string[] = [];
+  const remark = (text: string) => {
+    remarks.push(text);
+    tell(text);
+  };
   const log = open(remark);
   log.askFor?.(signalsOf(settings.model));
   return samplesOf(log).pipe(
     judge(log.id, of(settings), remark),
     display(),
     summariseTrips(log),
-    collect(log, settings),
+    collect(log, settings, remarks),
   );
 }
 
 /** Samples to assessments and alerts, among the changes of settings, and then the end. */
-function judge(
+export function judge(
   id: string,
   settings: Observable<MonitorSettings>,
   remark: Remark,

@@ -61,12 +61,13 @@ function playOn(log: JudgedLog, playback: Playback, seconds: number): MonitorEve
   return [...passed.map((alert) => ({ type: "alert", alert }) as const), ...frameOf(log, playback, shown)];
 }
 
-function frameOf({ timeline, statuses, summary }: JudgedLog, playback: Playback, row: number): MonitorEvent[] {
+function frameOf({ timeline, statuses, trips }: JudgedLog, playback: Playback, row: number): MonitorEvent[] {
   const now = momentAt(timeline, row);
   const hasEnded = playback.position > timeline.end;
   // The row that breaks the traces at a gap has the status of the one before it.
   const isGap = now.level === undefined && statuses[row].level !== "no-data";
   const status = hasEnded || isGap ? NO_DATA : statuses[row];
+  const summary = trips.at(-1);
   const frame: MonitorEvent = { type: "playback", playback: { ...playback }, now, status };
   return hasEnded && summary ? [frame, { type: "summary", summary }, { type: "ended" }] : [frame];
 }

@@ -19,7 +19,8 @@ export function summariseTrips(log: Pick<Log, "id" | "facts">): MonoTypeOperator
         model = event.settings.model;
         cutter ??= new TripCutter(log, fuelOf(model));
       } else if (event.type === "assessment") {
-        cutter.add(event);
+        const ended = cutter.add(event);
+        if (ended) emit({ type: "trip", summary: summarise(ended, log, model) });
         speed = event.motion.speed ?? speed;
       } else if (event.type === "alert") {
         cutter.addAlert(event.alert);

@@ -1,4 +1,4 @@
-import type { MonoTypeOperatorFunction } from "rxjs";
+import type { MonoTypeOperatorFunction, Observable } from "rxjs";
 import { defer, filter, interval, map, merge, takeWhile, tap } from "rxjs";
 import { followInterval, SLOW_REFRESH, silenceLimit } from "../drive/clock.js";
 import { movesOn } from "../drive/motion.js";
@@ -11,8 +11,8 @@ const LONGEST_QUICK_WAIT = 2.7;
 /** After this many seconds a silence is no hiccup, and is told again. */
 export const LONG_SILENCE = 8;
 
-/** Adds `silence` when the samples' time stops moving on, which it judges by the wall clock. */
-export function watchdog(): MonoTypeOperatorFunction<MonitorEvent> {
+/** Adds `silence` when the samples' time stops moving on, which it judges by the wall clock, and each `outage`. */
+export function watchdog(outages: Observable<string>): MonoTypeOperatorFunction<MonitorEvent> {
   return (events) =>
     defer(() => {
       let heardAt = 0;
@@ -36,6 +36,7 @@ export function watchdog(): MonoTypeOperatorFunction<MonitorEvent> {
           return { type: "silence", seconds };
         }),
       );
-      return merge(events.pipe(tap(hear)), silences).pipe(takeWhile(({ type }) => type !== "ended", true));
+      const reasons = outages.pipe(map((reason): MonitorEvent => ({ type: "outage", reason })));
+      return merge(events.pipe(tap(hear)), silences, reasons).pipe(takeWhile(({ type }) => type !== "ended", true));
     });
 }

@@ -1,9 +1,10 @@
 import type { SpeedUnit } from "../drive/units.js";
 import type { Comparison, Trial } from "../learn/compare.js";
 import { labelColour } from "../ui/colours.js";
-import { renderDocument, Table } from "../ui/document.js";
+import { renderDocument } from "../ui/document.js";
 import { featureAxis } from "../ui/feature-axis.js";
 import { CurvePlot, type CurveProps, DendrogramPlot, Dots, Plot, type Spot } from "../ui/plots.js";
+import { Table } from "../ui/table.js";
 import { percent } from "../ui/words.js";
 
 export const COMPARISON_HEADER = ["Method", "Modes", "Noise", "Silhouette", "Stability", "Time"];

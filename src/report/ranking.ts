@@ -1,11 +1,9 @@
 import { SLOW_REFRESH } from "../drive/clock.js";
 import { roundTo } from "../drive/units.js";
-import type { ScoreName, TripSummary, TripTotals } from "../trip/summary.js";
+import type { Scores } from "../trip/logbook.js";
+import type { TripTotals } from "../trip/summary.js";
 import { SCORE_NAMES } from "../trip/summary.js";
-import { byName } from "../ui/words.js";
 import { overallOf, total } from "./habits.js";
-
-export type Scores = Record<ScoreName, number>;
 
 export interface Standing {
   driver: string;
@@ -21,10 +19,10 @@ export interface Standing {
 /** A driver's bends, or their fast logging, count as watched from this share of their distance. */
 const ENOUGH_WATCHED = 0.8;
 
-const isScored = ({ scores }: TripTotals) => scores.safety !== null;
+export const isScored = ({ scores }: TripTotals) => scores.safety !== null;
 
 /** Trips count by their time, so that the town weighs as much as the motorway. */
-function meanScores(reports: readonly TripTotals[]): Scores {
+export function meanScores(reports: readonly TripTotals[]): Scores {
   const seconds = total(reports.map((report) => report.seconds));
   return Object.fromEntries(
     SCORE_NAMES.map((name) => [
@@ -43,20 +41,19 @@ export function unwatchedIn(reports: readonly TripTotals[]): string[] {
   ];
 }
 
-function byDriver<Report extends TripTotals>(reports: readonly Report[]): Map<string, Report[]> {
-  const groups = new Map<string, Report[]>();
-  for (const report of reports.filter(isScored)) {
-    const driver = report.driver ?? "";
-    const group = groups.get(driver) ?? [];
-    group.push(report);
-    groups.set(driver, group);
-  }
+export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item, at: number) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  items.forEach((item, at) => {
+    const key = keyOf(item, at);
+    const group = groups.get(key) ?? [];
+    if (group.push(item) === 1) groups.set(key, group);
+  });
   return groups;
 }
 
 /** An alert that was seen always counts. Undefined with fewer than two drivers. */
 export function rankDrivers(reports: readonly TripTotals[]): Standing[] | undefined {
-  const groups = [...byDriver(reports)];
+  const groups = [...groupBy(reports.filter(isScored), ({ driver = "" }) => driver)];
   if (groups.length < 2) return undefined;
   const standings = groups.map(([driver, own]) => {
     const scores = meanScores(own);
@@ -72,25 +69,4 @@ export function rankDrivers(reports: readonly TripTotals[]): Standing[] | undefi
     };
   });
   return standings.sort((a, b) => b.overall - a.overall);
-}
-
-export interface Trend {
-  driver: string;
-  /** Each trip's scores, by date where all have one, and otherwise by the names of their files. */
-  scores: Scores[];
-  isByDate: boolean;
-  earlier: Scores;
-  later: Scores;
-}
-
-/** One for each driver who has at least two scored trips. */
-export function trendsOf(reports: readonly TripSummary[]): Trend[] {
-  return [...byDriver(reports)].flatMap(([driver, own]) => {
-    if (own.length < 2) return [];
-    const isByDate = own.every(({ started }) => started !== undefined);
-    const trips = own.toSorted((a, b) => (isByDate ? byName(`${a.started}`, `${b.started}`) : byName(a.file, b.file)));
-    const half = trips.length >> 1;
-    const [earlier, later] = [trips.slice(0, half), trips.slice(half)].map(meanScores);
-    return [{ driver, scores: trips.map((trip) => meanScores([trip])), isByDate, earlier, later }];
-  });
 }

@@ -1,14 +1,13 @@
-import type { SpeedUnit } from "../drive/units.js";
+import type { Units } from "../drive/units.js";
 import type { TripSummary } from "../trip/summary.js";
-import { SCORE_NAMES } from "../trip/summary.js";
-import { labelColour } from "../ui/colours.js";
-import { renderDocument, Table } from "../ui/document.js";
-import { Line, Plot } from "../ui/plots.js";
-import { rankDrivers, type Trend, trendsOf } from "./ranking.js";
+import { renderDocument } from "../ui/document.js";
+import { Table } from "../ui/table.js";
+import { progressIn } from "./progress.js";
+import { ProgressCard } from "./progress-card.js";
+import { rankDrivers } from "./ranking.js";
 import { Profile, SummaryCard } from "./summary-card.js";
 import {
   describeDepartures,
-  describeTrend,
   ESTIMATE_NOTE,
   modeRows,
   RANKING_NOTE,
@@ -17,12 +16,36 @@ import {
   tripRows,
 } from "./wording.js";
 
-export function reportPage(reports: readonly TripSummary[], unreadable: readonly string[], units: SpeedUnit): string {
+/** Beyond this many trips, each is folded away until it is asked for. */
+const MOST_UNFOLDED = 5;
+
+export function reportPage(
+  reports: readonly TripSummary[],
+  unreadable: readonly string[],
+  units: Units,
+  model: string,
+): string {
   const ranking = rankDrivers(reports);
-  const trends = trendsOf(reports);
+  const trends = progressIn(reports);
+  const cardOf = (report: TripSummary) => (
+    <SummaryCard key={report} summary={report} units={units} title={titleOf(report)}>
+      {report.departures && <Departures lines={describeDepartures(report)} />}
+      {report.modes.length > 0 && <Table rows={modeRows(report)} />}
+      {report.km > 0 && (
+        <div class="wide profile">
+          <Profile summary={report} units={units} />
+        </div>
+      )}
+    </SummaryCard>
+  );
+  const reference = reports[0]?.reference;
   return renderDocument(
     "Driving report",
     <>
+      <p class="quiet message">
+        Model: {model}
+        {reference && `. Reference: ${reference}`}
+      </p>
       {unreadable.map((fault) => (
         <p key={fault} class="blind-spot">
           Not read: {fault}
@@ -40,7 +63,7 @@ export function reportPage(reports: readonly TripSummary[], unreadable: readonly
           <h2>Trend</h2>
           <div class="cards">
             {trends.map((trend) => (
-              <TrendCard key={trend.driver} trend={trend} />
+              <ProgressCard key={trend.driver} progress={trend} />
             ))}
           </div>
         </>
@@ -52,17 +75,14 @@ export function reportPage(reports: readonly TripSummary[], unreadable: readonly
           <p class="quiet">{ESTIMATE_NOTE}</p>
         </>
       )}
-      {reports.map((report) => (
-        <SummaryCard key={report} summary={report} units={units} title={titleOf(report)}>
-          {report.departures && <Departures lines={describeDepartures(report)} />}
-          {report.modes.length > 0 && <Table rows={modeRows(report)} />}
-          {report.km > 0 && (
-            <div class="wide profile">
-              <Profile summary={report} units={units} />
-            </div>
-          )}
-        </SummaryCard>
-      ))}
+      {reports.length <= MOST_UNFOLDED ? (
+        reports.map(cardOf)
+      ) : (
+        <details>
+          <summary>Each trip in full</summary>
+          {reports.map(cardOf)}
+        </details>
+      )}
     </>,
   );
 }
@@ -77,39 +97,5 @@ function Departures({ lines: [heading, ...lines] }: { lines: string[] }) {
         ))}
       </ul>
     </div>
-  );
-}
-
-function TrendCard({ trend }: { trend: Trend }) {
-  return (
-    <section class="card">
-      <h2>{describeTrend(trend)}</h2>
-      <Plot
-        x={{
-          title: "trip",
-          range: [1, trend.scores.length],
-          format: (trip) => (Number.isInteger(trip) ? `${trip}` : ""),
-        }}
-        y={{ title: "score", range: [0, 100] }}
-      >
-        {(frame) =>
-          SCORE_NAMES.map((name, at) => (
-            <Line
-              key={name}
-              frame={frame}
-              colour={labelColour(at)}
-              spots={trend.scores.map((scores, trip) => [trip + 1, scores[name]])}
-            />
-          ))
-        }
-      </Plot>
-      <p class="quiet">
-        {SCORE_NAMES.map((name, at) => (
-          <span key={name} style={{ color: labelColour(at) }}>
-            ■ <span class="quiet">{name}</span>{" "}
-          </span>
-        ))}
-      </p>
-    </section>
   );
 }

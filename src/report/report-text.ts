@@ -1,47 +1,51 @@
 import { csvText } from "../drive/native-log.js";
-import type { SpeedUnit } from "../drive/units.js";
+import type { Units } from "../drive/units.js";
 import type { TripSummary } from "../trip/summary.js";
 import { SCORE_NAMES } from "../trip/summary.js";
 import { formatTable } from "../ui/text-table.js";
 import { capitalise } from "../ui/words.js";
 import { secondsAway } from "./departures.js";
+import { progressIn } from "./progress.js";
 import type { Standing } from "./ranking.js";
-import { rankDrivers, trendsOf } from "./ranking.js";
+import { rankDrivers } from "./ranking.js";
 import {
   blindSpotsOf,
   describeDepartures,
+  describeProgress,
+  describeScores,
   describeTip,
-  describeTrend,
   ESTIMATE_NOTE,
   factsOf,
   lossesIn,
   modeRows,
   RANKING_NOTE,
   rankingRows,
-  TOO_SHORT,
   titleOf,
+  tooShort,
   tripRows,
 } from "./wording.js";
 
 /** Up to this many trips are each told in full. */
 const MOST_IN_FULL = 3;
 
-export function reportText(reports: readonly TripSummary[], units: SpeedUnit): string {
+export function reportText(reports: readonly TripSummary[], units: Units): string {
   const ranking = rankDrivers(reports);
   const trips =
     reports.length <= MOST_IN_FULL ? reports.map((report) => describeTrip(report, units)) : listTrips(reports, units);
-  const trends = trendsOf(reports).map((trend) => `Trend: ${describeTrend(trend)}`);
+  const trends = progressIn(reports).map(
+    (own) => `Trend: ${own.driver && `${own.driver}: `}${describeScores(own)}. ${describeProgress(own)}`,
+  );
   return [...trips, trends.join("\n"), ranking && rankingText(ranking, units)]
     .filter(Boolean)
     .join("\n\n")
     .replace(/[^\P{Cc}\n]/gu, " ");
 }
 
-export function rankingText(ranking: readonly Standing[], units: SpeedUnit, who?: string): string {
+export function rankingText(ranking: readonly Standing[], units: Units, who?: string): string {
   return `${formatTable(rankingRows(ranking, units, who), [1, 2, 3, 4, 5, 6, 7, 8])}\n${RANKING_NOTE}`;
 }
 
-function listTrips(reports: readonly TripSummary[], units: SpeedUnit): string[] {
+function listTrips(reports: readonly TripSummary[], units: Units): string[] {
   const compared = reports.filter(({ departures }) => departures);
   return [
     `${formatTable(tripRows(reports, units), [1, 2, 3, 5, 6, 7])}\n${ESTIMATE_NOTE}`,
@@ -49,7 +53,7 @@ function listTrips(reports: readonly TripSummary[], units: SpeedUnit): string[] 
   ];
 }
 
-function describeTrip(report: TripSummary, units: SpeedUnit): string {
+function describeTrip(report: TripSummary, units: Units): string {
   const [heading, ...departures] = describeDepartures(report);
   const scores = SCORE_NAMES.map((name) => {
     const why = lossesIn(report, name).map(({ title, points }) => `${title.toLowerCase()} −${points}`);
@@ -59,7 +63,7 @@ function describeTrip(report: TripSummary, units: SpeedUnit): string {
   return [
     titleOf(report),
     formatTable([...(isScored ? scores : []), ...factsOf(report, units)], []),
-    ...(isScored ? [] : [TOO_SHORT]),
+    ...(isScored ? [] : [tooShort(units)]),
     ...blindSpotsOf(report).map((spot) => `${capitalise(spot)}.`),
     ...report.coaching.map(
       (tip, at) => `${at + 1}. ${tip.advice}: ${describeTip(tip).where}; ${describeTip(tip).gain}.`,

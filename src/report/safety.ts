@@ -22,6 +22,8 @@ const DEMERITS = { caution: { each: 0.3, perSecond: 0.1 }, unsafe: { each: 1.5, 
 const COMFORT = { bends: 1.5, braking: 1.5, accelerating: 1.3 };
 /** Each second that is `excess` km/h above `speed` earns so many demerits. They go by the square, as stopping distance does. */
 const FAST = { speed: 130, excess: 70, demerits: 0.3 };
+/** The event of an alert begins up to this many seconds before it is raised. */
+const LEAD_SECONDS = 2;
 /** Half of the points are lost at this many demerits for each kilometre of motorway, or its like. */
 const HALVING_DEMERITS = 2;
 
@@ -33,7 +35,8 @@ export interface Safety {
   bendsWatched: number;
 }
 
-export function judgeSafety({ series, alerts }: Trip, accelerations: Float64Array, { exposure }: Usual): Safety {
+export function judgeSafety(trip: Trip, accelerations: Float64Array, { exposure }: Usual): Safety {
+  const { series, alerts, excused = [] } = trip;
   const [times, speeds] = [series.column("time"), series.column("speed")];
   const [laterals, levels] = [series.column("lateral"), series.column("level")];
   const [bends, braking, accelerating, speeding, marked] = [0, 1, 2, 3, 4].map(() => new Float64Array(speeds.length));
@@ -52,6 +55,13 @@ export function judgeSafety({ series, alerts }: Trip, accelerations: Float64Arra
     metres.exposedInBends += speeds[at] * exposure[at];
     bends[at] = Math.max(0, laterals[at] - COMFORT.bends);
   }
+
+  for (const { kind, raisedAt, clearedAt } of excused)
+    demerits[HABIT_OF[kind]].fill(
+      0,
+      series.indexAt(raisedAt - LEAD_SECONDS),
+      series.indexAt(clearedAt ?? raisedAt) + 1,
+    );
 
   let at = 0;
   for (const { kind, level, raisedAt, clearedAt } of alerts.toSorted((a, b) => a.raisedAt - b.raisedAt)) {

@@ -31,7 +31,7 @@ export function summarise(trip: Trip, log: Pick<Log, "id" | "facts">, model: Mod
   const burdens = { safety: safety.burdens, ...economy.burdens };
 
   const from = roundTo(series.start, 3);
-  const km = total(speeds) / 1000;
+  const km = total(speeds) / 1000 + trip.unseenKm;
   const seconds = times.length > 0 ? series.end + 1 - series.start : 0;
   const watchedSeconds = levels.filter((level) => level >= SEVERITY.safe).length;
   const isJudged = km >= SHORTEST.km && watchedSeconds >= Math.max(SHORTEST.seconds, LEAST_WATCHED * times.length);

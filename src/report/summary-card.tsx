@@ -1,10 +1,10 @@
 import type { ComponentChildren } from "preact";
-import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
+import { SPEED_UNITS, type Units } from "../drive/units.js";
 import type { ScoreName, TripSummary } from "../trip/summary.js";
 import { SCORE_NAMES } from "../trip/summary.js";
 import { Dots, Line, Plot, rangeOf, type Spot } from "../ui/plots.js";
 import { capitalise, clockTime } from "../ui/words.js";
-import { blindSpotsOf, describeTip, factsOf, lossesIn, TOO_SHORT } from "./wording.js";
+import { blindSpotsOf, describeTip, factsOf, lossesIn, tooShort } from "./wording.js";
 
 const PROFILE_WIDTH = 1080;
 
@@ -16,7 +16,7 @@ export function SummaryCard({
   children,
 }: {
   summary: TripSummary;
-  units: SpeedUnit;
+  units: Units;
   title: string;
   children?: ComponentChildren;
 }) {
@@ -25,7 +25,7 @@ export function SummaryCard({
     <section class="card summary">
       <h2>{title}</h2>
       {scores.safety === null ? (
-        <p>{TOO_SHORT}</p>
+        <p>{tooShort(units)}</p>
       ) : (
         <div class="scores">
           {SCORE_NAMES.map((name) => (
@@ -84,7 +84,7 @@ function Score({ name, summary }: { name: ScoreName; summary: TripSummary }) {
 }
 
 /** The speed along a trip, with its alerts. */
-export function Profile({ summary: { profile }, units }: { summary: TripSummary; units: SpeedUnit }) {
+export function Profile({ summary: { profile }, units: { units } }: { summary: TripSummary; units: Units }) {
   const spotOf = ([time, speed]: readonly [number, number, ...unknown[]]): Spot => [
     time / 60,
     speed / SPEED_UNITS[units],

@@ -2,25 +2,34 @@
 
 import { BENDS_NOT_WATCHED } from "../classify/assessment.js";
 import { SLOW_REFRESH } from "../drive/clock.js";
-import { roundTo, SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
+import type { Units } from "../drive/units.js";
+import { FUEL_UNITS, fuelUnitOf, roundTo, SPEED_UNITS } from "../drive/units.js";
+import type { ListedTrip, Progress, Totals } from "../trip/logbook.js";
 import type { Habit, ScoreName, Tip, TripSummary } from "../trip/summary.js";
 import { HABITS, SCORE_NAMES } from "../trip/summary.js";
-import { clockTime, percent } from "../ui/words.js";
+import { capitalise, clockTime, counted, localDay, localTime, percent } from "../ui/words.js";
 import { secondsAway } from "./departures.js";
 import { total } from "./habits.js";
-import type { Standing, Trend } from "./ranking.js";
+import { FEWEST_TRIPS } from "./progress.js";
+import type { Standing } from "./ranking.js";
 import { unwatchedIn } from "./ranking.js";
 
-export const TOO_SHORT = "Too little to score: that takes 1 km and 2 minutes, with a reading at least every 4 s.";
+export const tooShort = ({ units }: Units) =>
+  `Too little to score: that takes ${units === "mph" ? "0.6 miles" : "1 km"} and 2 minutes, with a reading at least every 4 s.`;
 export const ESTIMATE_NOTE = "~ marks litres that are estimated from speed.";
 const SHOWN_DEPARTURES = 8;
 const NOTABLE_SHARE = 0.05;
 
-export function distanceIn(km: number, units: SpeedUnit): string {
+export function distanceIn(km: number, { units }: Units): string {
   return `${(km / SPEED_UNITS[units]).toFixed(1)} ${units === "mph" ? "mi" : "km"}`;
 }
 
-export const litresPer100Km = ({ litres, km }: Pick<TripSummary, "litres" | "km">) => ((100 * litres) / km).toFixed(1);
+/** The figure alone, in `fuelUnitOf(units)`. */
+export function fuelUseOf({ litres, km }: Pick<TripSummary, "litres" | "km">, units: Units): string {
+  const gallon = FUEL_UNITS[fuelUnitOf(units)];
+  const use = gallon ? km / SPEED_UNITS.mph / (litres / gallon) : (100 * litres) / km;
+  return Number.isFinite(use) ? use.toFixed(1) : "-";
+}
 
 export function titleOf({ file, trip, trips = 1, started, driver }: TripSummary): string {
   const moment = started && `${started.slice(0, 16).replace("T", " ")}${started.endsWith("Z") ? " UTC" : ""}`;
@@ -35,14 +44,14 @@ export function lossesIn({ losses }: TripSummary, name: ScoreName): { title: str
 }
 
 /** The trip's figures, each with its name. */
-export function factsOf(summary: TripSummary, units: SpeedUnit): [string, string][] {
+export function factsOf(summary: TripSummary, units: Units): [string, string][] {
   const { km, seconds, litres, fuel, smoothLitres, co2Kg, alerts, idleSeconds, highPowerSeconds, topSpeed } = summary;
-  const perHundred = km >= 1 ? `, ${litresPer100Km(summary)} L/100 km` : "";
+  const use = km >= 1 ? `, ${fuelUseOf(summary, units)} ${fuelUnitOf(units)}` : "";
   return [
     ["Driven", `${distanceIn(km, units)} in ${clockTime(seconds)}`],
-    ["Top speed", `${Math.round(topSpeed / SPEED_UNITS[units])} ${units}`],
+    ["Top speed", `${Math.round(topSpeed / SPEED_UNITS[units.units])} ${units.units}`],
     ["Alerts", `${alerts.unsafe} unsafe, ${alerts.caution} caution`],
-    ["Fuel", `${litres.toFixed(2)} L ${fuel}${perHundred}`],
+    ["Fuel", `${litres.toFixed(2)} L ${fuel}${use}`],
     ["Driven smoothly", `${smoothLitres.toFixed(2)} L`],
     ["CO₂", `${co2Kg.toFixed(1)} kg`],
     ["Long idling", clockTime(idleSeconds)],
@@ -96,18 +105,19 @@ export function describeTip({ moments, points, litres }: Tip): { where: string; 
 }
 
 /** A heading, and a line for each of the furthest departures, in order of time. */
-export function describeDepartures({ departures, seconds, baseline }: TripSummary): string[] {
+export function describeDepartures({ departures, seconds, baseline, reference }: TripSummary): string[] {
   if (!departures) return [];
   const usual = baseline === undefined ? "" : `; the reference's own drives do for up to ${percent(baseline)}`;
   const furthest = departures
     .toSorted((a, b) => b.distance - a.distance)
     .slice(0, SHOWN_DEPARTURES)
     .sort((a, b) => a.from - b.from);
+  const modes = `the reference modes${reference ? ` of ${reference}` : ""}`;
   const times = departures.length === 1 ? "once" : `${departures.length} times`;
   return [
     departures.length === 0
-      ? "Never left the reference modes"
-      : `Left the reference modes ${times}, for ${percent(secondsAway(departures) / seconds)} of the time${usual}`,
+      ? `Never left ${modes}`
+      : `Left ${modes} ${times}, for ${percent(secondsAway(departures) / seconds)} of the time${usual}`,
     ...furthest.map(
       ({ from, to, what, mode }) => `${clockTime(from)} for ${Math.round(to - from)} s: ${what} than in “${mode}”`,
     ),
@@ -117,14 +127,71 @@ export function describeDepartures({ departures, seconds, baseline }: TripSummar
   ];
 }
 
-export function describeTrend({ driver, scores, earlier, later, isByDate }: Trend): string {
+export function describeScores({ trips, earlier, later }: Progress): string {
   const changes = SCORE_NAMES.map((name) => `${name} ${earlier[name]} → ${later[name]}`).join(", ");
-  return `${driver ? `${driver}: ` : ""}${changes}, from the first half of ${scores.length} trips to the second, by ${isByDate ? "date" : "file name"}`;
+  return `${changes}, from the first half of ${trips} trips to the second`;
 }
 
-export function rankingRows(standings: readonly Standing[], units: SpeedUnit, who = "Driver"): string[][] {
+/** What may be claimed. */
+export function describeProgress({ trips, changes }: Progress): string {
+  if (trips < FEWEST_TRIPS)
+    return `It takes ${FEWEST_TRIPS} scored trips to tell a trend, and there ${trips === 1 ? "is" : "are"} ${trips}.`;
+  const clear = SCORE_NAMES.filter((name) => changes[name] !== "unclear");
+  if (clear.length === 0) return "No change beyond the usual scatter between trips.";
+  return clear.map((name) => `${capitalise(name)} is getting ${changes[name]}.`).join(" ");
+}
+
+export function describeTotals({ trips, km, seconds, unsafe }: Totals, units: Units): string {
+  return `${counted(trips, "trip")}, ${distanceIn(km, units)} in ${hoursOf(seconds)}, ${counted(unsafe, "unsafe alert")}`;
+}
+
+const hoursOf = (seconds: number) =>
+  seconds < 3600 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+export const scoreCells = (scores?: TripSummary["scores"]) => SCORE_NAMES.map((name) => `${scores?.[name] ?? "-"}`);
+
+export function periodRows(periods: readonly Totals[], kind: "Week" | "Month", units: Units): string[][] {
   return [
-    [who, "Overall", "Safety", "Economy", "Ecology", "Trips", "Distance", "Litres", "L/100 km", "Not watched"],
+    [
+      kind === "Week" ? "Week of" : kind,
+      "Trips",
+      "Distance",
+      fuelUnitOf(units),
+      "Unsafe",
+      ...SCORE_NAMES.map(capitalise),
+    ],
+    ...periods.map((period) => [
+      kind === "Month" ? period.from.slice(0, 7) : period.from,
+      `${period.trips}`,
+      distanceIn(period.km, units),
+      fuelUseOf(period, units),
+      `${period.unsafe}`,
+      ...scoreCells(period.scores),
+    ]),
+  ];
+}
+
+/** In local time. A log with no clock has only the time at which it was added. */
+export function whenOf({ started, startedAt }: ListedTrip): string {
+  const date = new Date(startedAt);
+  return `${started ? "" : "added "}${localDay(date)} ${localTime(date)}`;
+}
+
+export function listedRows(trips: readonly ListedTrip[], units: Units): string[][] {
+  return [
+    ["When", "Driver", "Distance", "Unsafe", ...SCORE_NAMES.map(capitalise)],
+    ...trips.map((trip) => [
+      whenOf(trip),
+      [trip.driver, trip.vehicle].filter(Boolean).join(" · "),
+      distanceIn(trip.km, units),
+      `${trip.alerts.unsafe}`,
+      ...scoreCells(trip.scores),
+    ]),
+  ];
+}
+
+export function rankingRows(standings: readonly Standing[], units: Units, who = "Driver"): string[][] {
+  return [
+    [who, "Overall", "Safety", "Economy", "Ecology", "Trips", "Distance", "Litres", fuelUnitOf(units), "Not watched"],
     ...standings.map(({ driver, trips, km, litres, scores, overall, unwatched }) => [
       driver,
       `${overall}`,
@@ -132,7 +199,7 @@ export function rankingRows(standings: readonly Standing[], units: SpeedUnit, wh
       `${trips}`,
       distanceIn(km, units),
       litres.toFixed(1),
-      litresPer100Km({ litres, km }),
+      fuelUseOf({ litres, km }, units),
       unwatched.join(", "),
     ]),
   ];
@@ -141,7 +208,7 @@ export function rankingRows(standings: readonly Standing[], units: SpeedUnit, wh
 export const RANKING_NOTE =
   "Litres that were not logged are estimated from speed. What a car could not watch costs no points, and may flatter it.";
 
-export function tripRows(reports: readonly TripSummary[], units: SpeedUnit): string[][] {
+export function tripRows(reports: readonly TripSummary[], units: Units): string[][] {
   return [
     ["Trip", "Distance", "Litres", "Unsafe", "Not watched", "Safety", "Economy", "Ecology"],
     ...reports.map((report) => [
@@ -150,7 +217,7 @@ export function tripRows(reports: readonly TripSummary[], units: SpeedUnit): str
       `${report.fuel === "estimated" ? "~" : ""}${report.litres.toFixed(2)}`,
       `${report.alerts.unsafe}`,
       unwatchedIn([report]).join(", "),
-      ...SCORE_NAMES.map((name) => `${report.scores[name] ?? "-"}`),
+      ...scoreCells(report.scores),
     ]),
   ];
 }

@@ -21,10 +21,11 @@ export const recordingOf = (trip: string) => trip.split("+")[0];
 export class Fingerprint {
   private high = 0;
   private low = 0;
+  private count = 0;
 
-  add(time: number, speed: number): void {
+  add(speed: number): void {
     this.high = Math.imul(this.high ^ Math.round(100 * speed), 0x9e3779b1) ^ (this.low >>> 15);
-    this.low = Math.imul(this.low ^ Math.round(100 * time), 0x85ebca6b) ^ (this.high >>> 13);
+    this.low = Math.imul(this.low ^ this.high, 0x85ebca6b) ^ ++this.count;
   }
 
   toString(): string {
@@ -33,7 +34,8 @@ export class Fingerprint {
 }
 
 /** Tells an alert from the others of its log. It is the same when raised and when cleared. */
-export const alertKey = ({ kind, level, raisedAt }: Alert) => `${kind} ${level} ${raisedAt}`;
+export const alertKey = ({ kind, level, raisedAt }: Pick<Alert, "kind" | "level" | "raisedAt">) =>
+  `${kind}-${level}-${raisedAt}`;
 
 /** The alerts so far, in the order raised, with one that has just been raised or cleared. */
 export function noteAlert(alerts: Alert[], alert: Alert): Alert[] {

@@ -17,6 +17,8 @@ const FIRST_STEP = 60;
 /** Makes a trip's series from its Motion. */
 export class Resampler {
   series: TripSeries = new Series(TRIP_COLUMNS);
+  /** The seconds of the gaps that were too long to bridge. */
+  skipped = 0;
   /** The last moment that had a speed. */
   private last: Motion | undefined;
   private mode = -1;
@@ -44,6 +46,7 @@ export class Resampler {
     if (span > 0) this.lastSpan = span;
     if (last && isBridged) this.cover(last, motion, isWatched ? SEVERITY[level] : Number.NaN);
     else this.openSecond(motion.time, motion.speed / KMH_PER_MPS, Math.abs(motion.lateral ?? Number.NaN));
+    if (!isBridged && span > 0) this.skipped += span;
     this.last = motion;
   }
 

@@ -36,6 +36,8 @@ export interface TripSummary extends Omit<LogFacts, "recording"> {
   coaching: Tip[];
   /** Only when compared with a reference model. */
   departures?: Departure[];
+  /** What that model is called. */
+  reference?: string;
   /** The largest share of its time for which one of the reference's own drives was as far from it. */
   baseline?: number;
   /** The speed in km/h at up to 300 moments, and the alerts, to draw. */

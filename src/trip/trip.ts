@@ -11,9 +11,15 @@ export type TripSeries = Series<(typeof TRIP_COLUMNS)[number]>;
 /** One drive, between two long stops. */
 export interface Trip {
   id: string;
+  /** It follows from the speeds, so that a copy of the drive has the same. */
+  fingerprint: string;
   /** A row a second, which makes its scores the same at any sample rate. Times skip where the log has a long gap. */
   series: TripSeries;
   alerts: Alert[];
+  /** Further alerts, whose seconds cost no points. */
+  excused?: Alert[];
+  /** What the positions show to have been driven in gaps of the series. */
+  unseenKm: number;
   /** In km/h. */
   topSpeed: number;
   /** The usual seconds between fresh readings of the speed. */

@@ -66,7 +66,11 @@ export function Trace({ colour, data, span, range, showsTime }: TraceProps) {
     plot.current = chart;
     const observer = new ResizeObserver(() => chart.setSize(size()));
     observer.observe(element);
+    // A canvas keeps the colours that it was drawn in.
+    const theme = matchMedia("screen and (prefers-color-scheme: dark)");
+    theme.onchange = () => chart.redraw();
     return () => {
+      theme.onchange = null;
       observer.disconnect();
       chart.destroy();
     };

@@ -24,29 +24,3 @@ export function renderDocument(title: string, body: ComponentChildren): string {
   );
   return `<!doctype html>\n${render(page)}\n`;
 }
-
-/** The first row is the header. */
-export function Table({ rows: [header, ...rows], chosen }: { rows: readonly (readonly string[])[]; chosen?: number }) {
-  return (
-    <section class="card wide">
-      <table>
-        <thead>
-          <tr>
-            {header.map((title) => (
-              <th key={title}>{title}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {rows.map((cells, row) => (
-            <tr key={cells} class={row === chosen ? "chosen" : undefined}>
-              {header.map((title, column) => (
-                <td key={title}>{cells[column]}</td>
-              ))}
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </section>
-  );
-}

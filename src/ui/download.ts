@@ -1,6 +1,6 @@
 /** Hands the user a file. */
-export function download(name: string, text: string): void {
-  const href = URL.createObjectURL(new Blob([text]));
+export function download(name: string, content: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([content]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

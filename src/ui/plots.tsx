@@ -1,5 +1,5 @@
 // Still plots, as SVG, for pages that must stand alone and print well.
-import { scaleLinear } from "d3-scale";
+import { ticks as roundTicks } from "d3-array";
 import type { ComponentChildren } from "preact";
 import type { Dendrogram } from "../cluster/hierarchy/dendrogram.js";
 import { clamp } from "../drive/units.js";
@@ -23,7 +23,7 @@ export function rangeOf(values: Iterable<number | undefined>, ...included: numbe
 }
 
 export function ticksOf({ range, ticks }: Pick<PlotAxis, "range" | "ticks">): number[] {
-  return ticks === false ? [] : scaleLinear().domain(range).ticks(5);
+  return ticks === false ? [] : roundTicks(...range, 5);
 }
 
 /** From values to places in the picture. */

@@ -13,11 +13,13 @@ interface Props {
   views?: readonly string[];
   /** What stands at the right of the bar. */
   tools?: ComponentChildren;
+  /** A line at the foot. */
+  note?: string;
   children: ComponentChildren;
 }
 
 /** The frame of every interactive page: a bar with its title and views, over its content. */
-export function Shell({ views = [], tools, children }: Props) {
+export function Shell({ views = [], tools, note, children }: Props) {
   const open = viewAmong(views);
   return (
     <div class={open ? `app app-${open}` : "app"}>
@@ -35,6 +37,7 @@ export function Shell({ views = [], tools, children }: Props) {
         {tools}
       </header>
       {children}
+      {note && <footer class="model-note">{note}</footer>}
     </div>
   );
 }

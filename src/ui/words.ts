@@ -27,3 +27,20 @@ export function byName(a: string, b: string): number {
   const [first, second] = [a, b].map((name) => name.replace(/\d+/g, (digits) => digits.padStart(20, "0")));
   return Number(first > second) - Number(first < second);
 }
+
+export const baseName = (path: string) => path.replace(/[\\/]+$/, "").replace(/^.*[\\/]/, "");
+
+const twoDigits = (number: number) => `${number}`.padStart(2, "0");
+
+/** As 2027-01-31. */
+export function localDay(date: Date): string {
+  return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())}`;
+}
+
+/** As 08:15, or 08:15:07. */
+export function localTime(date: Date, hasSeconds = false): string {
+  return [date.getHours(), date.getMinutes(), ...(hasSeconds ? [date.getSeconds()] : [])].map(twoDigits).join(":");
+}
+
+/** As "1 trip" or "2 trips". */
+export const counted = (count: number, thing: string) => `${count} ${thing}${count === 1 ? "" : "s"}`;

@@ -3,21 +3,11 @@ import { expect, test } from "vitest";
 import { decimate } from "../../src/dashboard/pages/trip/decimate.js";
 import { BUILT_IN_MODEL } from "../../src/index.js";
 import { addMoment, startTimeline } from "../../src/trip/timeline.js";
-import { describeInBrowser, expectAccessible, openPage } from "../support/browser.js";
+import { button, describeInBrowser, drop, expectAccessible, openPage } from "../support/browser.js";
 import { jsonLines, scratch, serve, succeed } from "../support/command.js";
 
 const DEMO = "recordings/demo.csv";
-const button = (page, name) => page.getByRole("button", { name, exact: true });
 const alertsOn = (page) => page.locator(".alerts li button").allInnerTexts();
-
-async function drop(page, files) {
-  const dataTransfer = await page.evaluateHandle((list) => {
-    const transfer = new DataTransfer();
-    for (const [name, text] of list) transfer.items.add(new File([text], name));
-    return transfer;
-  }, Object.entries(files));
-  await page.dispatchEvent("main", "drop", { dataTransfer });
-}
 
 describeInBrowser("the trip view", () => {
   test("by keyboard alone, a replay is paused, sought and sped up, and no alert changes", async () => {
@@ -30,9 +20,9 @@ describeInBrowser("the trip view", () => {
 
     await page.keyboard.press("Tab");
     await page.keyboard.press("End");
-    await page.waitForURL(/#trip\?t=150\.0$/);
+    await page.waitForURL(/#trip\?trip=\w+&t=150\.00$/);
     await page.keyboard.press("Home");
-    await page.waitForURL(/t=0\.0$/);
+    await page.waitForURL(/t=0\.00$/);
     await page.getByLabel("Replay speed").press("End");
     await button(page, "Play").press("Space");
     await page.waitForURL(/t=15\d/);
@@ -47,13 +37,13 @@ describeInBrowser("the trip view", () => {
       .first()
       .click();
     expect(await page.locator(".why").innerText()).toMatch(/^At \d+ km\/h the car was braking at \d\.\d m\/s²/);
-    await page.waitForURL(/t=36\.\d$/);
+    await page.waitForURL(/t=36\.\d+$/);
     await page.waitForSelector('[data-level="unsafe"]');
     const bookmark = page.url();
 
     const strips = await page.locator(".overlay").boundingBox();
     await page.mouse.click(strips.x + 0.9 * strips.width, strips.y + 50);
-    await page.waitForURL(/t=48\.\d$/);
+    await page.waitForURL(/t=48\.\d+$/);
     await page.mouse.move(strips.x + 0.9 * strips.width, strips.y + 50);
     await page.mouse.down();
     await page.mouse.move(strips.x + 0.4 * strips.width, strips.y + 50, { steps: 4 });

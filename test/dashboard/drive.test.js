@@ -3,13 +3,11 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
-import { Mount } from "../../src/dashboard/pages/drive/mount.js";
-import { describeInBrowser, expectAccessible, openPage } from "../support/browser.js";
+import { BUILT_IN_MODEL } from "../../src/index.js";
+import { button, describeInBrowser, expectAccessible, level, openPage, show } from "../support/browser.js";
 import { jsonLines, scratch, serve, succeed } from "../support/command.js";
 import { ramp, steeringFor } from "../support/drives.js";
 import { describeWithShared, SHARED } from "../support/needs.js";
-
-const level = (page, word) => page.waitForSelector(`[data-level="${word}"]`);
 
 /** A monitor that is fed at 10 Hz with whatever `car.at(seconds since it was set)` gives. */
 async function liveCar(at, environment) {
@@ -165,11 +163,16 @@ describeInBrowser("the drive view", () => {
     await sense(15);
     await level(page, "unsafe");
     await expect.poll(() => car.stdout).toMatch(/"unsafe","kind":"cornering"/);
+
+    await page.reload();
+    await sense(0.3);
+    await page.getByRole("button", { name: "Sensing bends" }).waitFor();
   });
 
   test.each([
     ["light", 390, 844],
-    ["dark", 844, 390],
+    ["dark", 667, 280],
+    ["light", 375, 553],
   ])("is accessible at every level, and fits the screen: %s, %i by %i", async (colorScheme, width, height) => {
     const car = await liveCar(undefined);
     const page = await openPage(car.url, { colorScheme, viewport: { width, height } });
@@ -185,6 +188,36 @@ describeInBrowser("the drive view", () => {
       const { y, height: own } = await page.locator(".switches").boundingBox();
       expect(y + own).toBeLessThanOrEqual(height);
     }
+  });
+
+  test("works where a WebSocket is refused", async () => {
+    const car = await liveCar(STRAIGHT);
+    const beforeLoad = (page) => page.routeWebSocket(/./, (socket) => socket.close());
+    await level(await openPage(car.url, { beforeLoad }), "safe");
+  });
+
+  test("a long mode name never breaks in mid-word", async () => {
+    const modes = BUILT_IN_MODEL.modes.map((mode, at) => ({ ...mode, name: `Geschwindigkeitsüberschreitung${at}` }));
+    const model = scratch("model.json", JSON.stringify({ ...BUILT_IN_MODEL, modes }));
+    const { url } = await serve(["replay", "recordings/demo.csv", "--model", model]);
+    const page = await openPage(url, { viewport: { width: 375, height: 553 } });
+    expect((await page.getByText("Geschwindigkeit").boundingBox()).height).toBeLessThan(35);
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(375);
+  });
+
+  test("a paused replay says so, and in full screen its report has a way out", async () => {
+    const page = await openPage(`${(await serve(["replay", "recordings/demo.csv"])).url}#trip`);
+    await button(page, "Pause").click();
+    await show(page, "Drive");
+    await page.locator(".stale", { hasText: "Replay, paused" }).waitFor();
+    await show(page, "Trip");
+    await page.getByLabel("Replay speed").selectOption("64");
+    await button(page, "Play").click();
+    await show(page, "Drive");
+    await button(page, "Full screen").click();
+    await page.getByText("How this drive went").waitFor();
+    await button(page, "Full screen").click();
+    await page.waitForFunction(() => !document.fullscreenElement);
   });
 
   test("a drive that ends shows the scores that report gives it", async () => {
@@ -217,24 +250,4 @@ describeInBrowser("the drive view", () => {
       await page.getByText("The drive has ended").waitFor();
     });
   });
-});
-
-test.each([
-  ["a knock", [25, 0, 9.81], [0, 0, 20]],
-  ["a twist in the mount", [0, 0, 9.81], [0, 0, 60]],
-  ["being picked up", [1, 2, 9.81], [50, 0, 20]],
-])("%s is never passed on as a turn, not even its first instant", (_, force, rotation) => {
-  const mount = new Mount();
-  const rates = [];
-  const sense = (seconds, ...reading) => {
-    for (let step = 0; step < 60 * seconds; step++) {
-      mount.sense(...reading, 1 / 60);
-      rates.push(mount.rate);
-    }
-  };
-  sense(3, [0, 0, 9.81], [0, 0, 1]);
-  sense(0.1, [0, 0, 9.81], [5, 0, 15]);
-  sense(0.3, force, rotation);
-  sense(3, [0, 0, 9.81], [0, 0, 1]);
-  expect([Math.max(...rates), rates.at(-1)]).toEqual([expect.closeTo(1, 1), expect.closeTo(1, 1)]);
 });

@@ -1,27 +1,10 @@
 import { readFileSync } from "node:fs";
-import { build } from "rolldown";
 import { expect, test } from "vitest";
-import { describeInBrowser, openPage } from "../support/browser.js";
+import { describeInBrowser, openScript } from "../support/browser.js";
 import { jsonLines, succeed } from "../support/command.js";
 
 const DEMO = "recordings/demo.csv";
-
-async function openWithNoServer() {
-  const { output } = await build({
-    input: "test/monitor/in-page.js",
-    platform: "browser",
-    moduleTypes: { ".css": "empty" },
-    transform: { jsx: { importSource: "preact" } },
-    output: { format: "iife" },
-    write: false,
-  });
-  // An address of its own lets the page keep settings. The browser answers it, and is otherwise offline.
-  const beforeLoad = (page) =>
-    page.route("**/*", (route) => route.fulfill({ contentType: "text/html", body: "<body>" }));
-  const page = await openPage("http://localhost/#modes", { beforeLoad, offline: true });
-  await page.addScriptTag({ content: output[0].code });
-  return page;
-}
+const openWithNoServer = () => openScript("test/monitor/in-page.js", "#modes");
 
 describeInBrowser("the monitor, bundled for a browser", () => {
   test("replays a log to the command's alerts, and judges it anew when a mode is edited", async () => {

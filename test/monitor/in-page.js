@@ -9,8 +9,8 @@ import { fanOut, watch } from "../../src/monitor/monitor.js";
 const { tracker, calmGrip, ...settings } = prepare();
 const models = new Map();
 const session = new Session(settings, {
-  change: async (path, change) => models.set(path, change(models.get(path))).get(path),
-  add: async (model) => models.set("this page", model) && "this page",
+  changeModel: async (path, change) => models.set(path, change(models.get(path))).get(path),
+  adoptModel: async (model) => models.set("this page", model) && "this page",
 });
 showDashboard(session);
 

@@ -2,7 +2,8 @@ import { describe, expect, test } from "vitest";
 import { prepare } from "../../src/classify/setup.js";
 import { LIMIT_PRESETS } from "../../src/drive/limits.js";
 import { learn } from "../../src/learn/learn.js";
-import { rankDrivers, trendsOf } from "../../src/report/ranking.js";
+import { progressIn } from "../../src/report/progress.js";
+import { rankDrivers } from "../../src/report/ranking.js";
 import { reportOn } from "../../src/report/report.js";
 import { SCORE_NAMES } from "../../src/trip/summary.js";
 import { assess, ramp, sampled, simulated, tripOf } from "../support/drives.js";
@@ -175,7 +176,7 @@ test.each([1e4, 1e9, 1e16, -1e16, 1e300])("a timestamp of %d, in any row, costs 
 
 test("a trend follows the dates, not the order of the files", async () => {
   const on = async (started, style) => ({ ...(await reportOf(drive({ route: "town", style }))), started });
-  const [{ earlier, later }] = trendsOf([
+  const [{ earlier, later }] = progressIn([
     await on("2024-05-02T08:00:00", "calm"),
     await on("2024-05-01T08:00:00", "aggressive"),
   ]);

@@ -1,6 +1,8 @@
 import axe from "axe-core";
 import { chromium } from "playwright-core";
+import { build } from "rolldown";
 import { afterAll, expect, onTestFinished } from "vitest";
+import { scratch } from "./command.js";
 import { describeWithProgram } from "./needs.js";
 import { findProgram } from "./programs.js";
 
@@ -16,8 +18,8 @@ export async function openPage(url, { beforeLoad, ...options } = {}) {
   const context = await (await launching).newContext(options);
   const page = await context.newPage();
   const faults = [];
-  page.on("pageerror", (error) => faults.push(error.message));
-  page.on("request", (request) => {
+  context.on("weberror", (fault) => faults.push(fault.error().message));
+  context.on("request", (request) => {
     const target = new URL(request.url());
     if (target.protocol.startsWith("http") && target.host !== new URL(url).host) faults.push(target.href);
   });
@@ -35,4 +37,44 @@ export async function expectAccessible(page) {
   const { violations } = await page.evaluate("axe.run()");
   const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
   expect(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html}`)).toEqual([]);
+}
+
+/** Bundles a script, and runs it in an empty page. The browser answers the page's address, and is otherwise offline. */
+export async function openScript(input, view = "") {
+  const { output } = await build({
+    input,
+    platform: "browser",
+    moduleTypes: { ".css": "empty" },
+    logLevel: "silent",
+    transform: { jsx: { importSource: "preact" } },
+    output: { format: "iife" },
+    write: false,
+  });
+  const beforeLoad = (page) =>
+    page.route("**/*", (route) => route.fulfill({ contentType: "text/html", body: "<body>" }));
+  const page = await openPage(`http://localhost/${view}`, { beforeLoad, offline: true });
+  await page.addScriptTag({ content: output[0].code });
+  return page;
+}
+
+export const button = (page, name) => page.getByRole("button", { name, exact: true });
+export const level = (page, word) => page.waitForSelector(`[data-level="${word}"]`);
+export const show = (page, view) => page.getByRole("link", { name: view, exact: true }).click();
+
+/** Presses a button, and gives the path of the file that it hands over. */
+export async function downloadBy(page, name) {
+  const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);
+  const path = scratch(download.suggestedFilename());
+  await download.saveAs(path);
+  return path;
+}
+
+/** `files` has each one's text under its name. */
+export async function drop(page, files) {
+  const dataTransfer = await page.evaluateHandle((list) => {
+    const transfer = new DataTransfer();
+    for (const [name, text] of list) transfer.items.add(new File([text], name));
+    return transfer;
+  }, Object.entries(files));
+  await page.dispatchEvent("main", "drop", { dataTransfer });
 }

@@ -60,7 +60,7 @@ test.each([
   ],
   [
     "a trace, where they make no row of their own",
-    ['latitude","value":52.5', 'longitude","value":-1.5', 'vehicle_speed","value":50']
+    ['vehicle_speed","value":0', 'latitude","value":52.5', 'longitude","value":-1.5', 'vehicle_speed","value":50']
       .map((reading, at) => `{"timestamp":${at},"name":"${reading}}\n`)
       .join(""),
   ],

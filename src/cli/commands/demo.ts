@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { debounceTime, filter, noop } from "rxjs";
-import { LIMIT_PRESETS } from "../../drive/limits.js";
 import type { SpeedUnit } from "../../drive/units.js";
+import { DEFAULT_SETTINGS } from "../../monitor/preferences.js";
 import { openLog } from "../../node/files/open-log.js";
 import { unitsOption } from "../judging-flags.js";
 import { showProgress } from "../learning-flags.js";
@@ -23,12 +23,8 @@ export function addDemo(program: Command): void {
       const { learn } = await import("../../learn/learn.js");
       const model = await learn(await openLogsWith([RECORDINGS_FOLDER], {}), { onProgress: showProgress });
       print(`${modeTable(model, flags.units)}\n`);
-      const dashboard = await prepareDashboard({
-        model,
-        units: flags.units,
-        limits: LIMIT_PRESETS.dry,
-        modesOnly: false,
-      });
+      const modelName = "learned from the sample recordings";
+      const dashboard = await prepareDashboard({ ...DEFAULT_SETTINGS, model, modelName, units: flags.units });
       const { session } = dashboard;
       await session.replay(() => openLog(join(RECORDINGS_FOLDER, "demo.csv")), noop);
       session.events

@@ -11,6 +11,7 @@ import { Recorder } from "../../node/files/recorder.js";
 import { USER_FOLDER } from "../../node/files/user-folder.js";
 import { parseBrokerAddress } from "../../node/links/address.js";
 import { openLink } from "../../node/links/source.js";
+import { RecordingFiles } from "../../node/logbook/recording-files.js";
 import { newRecordingId } from "../../trip/identity.js";
 import { type JudgingFlags, settingsFrom, withJudgingFlags } from "../judging-flags.js";
 import { withNatsFlags } from "../nats-flags.js";
@@ -18,6 +19,7 @@ import { describeAlert, print, remark } from "../output.js";
 import { parseOptionsFrom } from "../reading-flags.js";
 import {
   announce,
+  type Dashboard,
   prepareDashboard,
   type ServingFlags,
   stopSignals,
@@ -29,7 +31,6 @@ import { wholeNumberIn } from "../values.js";
 interface Flags extends JudgingFlags, ServingFlags, Partial<Address> {
   json?: boolean;
   record?: string | false;
-  driver?: string;
   vehicle?: string;
   publish?: string;
   baud?: number;
@@ -44,6 +45,8 @@ Sources:
   -                        a log in any known format on standard input, as it arrives
   elm327:DEVICE            an ELM327 dongle on a serial port, by USB or Bluetooth
   elm327://HOST:PORT       an ELM327 dongle on Wi-Fi
+  nmea:DEVICE              a GPS receiver on a serial port; nmea://HOST:PORT for one on the network
+  gpsd://HOST:PORT         a GPS receiver by way of gpsd, whose port is usually 2947
   mqtt://HOST:PORT/TOPIC   JSON samples from a broker
   push                     "sample" events from a socket.io client
 
@@ -58,26 +61,28 @@ export function addMonitor(program: Command): void {
     .argument("<source>", "where the samples come from; see below")
     .option("--json", "print each alert as JSON, when it is raised and again when it is cleared")
     .option("--record <folder>", `where to save the drive (default: ${DRIVES_FOLDER})`)
-    .option("--no-record", "do not save the drive")
+    .option("--no-record", "do not save the drive, nor add it to the logbook")
     .option("--driver <name>", "who drives, for the recording")
     .option("--vehicle <id>", "which car it is, for the recording and the fleet")
     .option("--publish <address>", "also send each alert to mqtt://HOST:PORT/TOPIC")
-    .option("--baud <rate>", "a serial dongle's rate (default: found by trying)", wholeNumberIn(300, 4_000_000))
+    .option("--baud <rate>", "a serial device's rate (default: found by trying)", wholeNumberIn(300, 4_000_000))
     .option("--adapt", "when the trip ends, update the --model file with it")
     .addHelpText("after", SOURCES)
     .action(monitor);
 }
 
 async function monitor(address: string, flags: Flags): Promise<void> {
-  const { driver, vehicle, record = DRIVES_FOLDER } = flags;
+  const { vehicle, record = DRIVES_FOLDER } = flags;
   const settings = await settingsFrom(flags);
+  const { driver } = settings;
   const signals = signalsOf(settings.model);
   const link = await openLink(address, { ...(await parseOptionsFrom(flags)), signals, baud: flags.baud });
   const broker = flags.publish === undefined ? undefined : parseBrokerAddress(flags.publish, false);
   const adapter = flags.adapt ? (await import("../adapting.js")).startAdapting(settings) : undefined;
   if (flags.record) Recorder.check(flags.record);
   const { fanOut, watch } = await import("../../monitor/monitor.js");
-  const { session, server } = await prepareDashboard(settings);
+  const { session, server } = await prepareDashboard(settings, flags.model);
+  const logbook = record ? await followInLogbook(session) : undefined;
   const url = await server.listen(await webOptionsFrom(flags, "dashboard"));
 
   // The timer must not keep the process once all is delivered.
@@ -86,9 +91,10 @@ async function monitor(address: string, flags: Flags): Promise<void> {
   const facts = { recording: newRecordingId(new Date()), ...(driver && { driver }), ...(vehicle && { vehicle }) };
   const allFacts = () => ({ ...link.facts, ...facts });
   const recorder: Recorder | undefined = record
-    ? new Recorder(record, allFacts, signals, remark, (path) =>
-        uplink?.follow(path, allFacts(), () => recorder?.flush()),
-      )
+    ? new Recorder(record, allFacts, signals, remark, (path) => {
+        void logbook?.follow(new RecordingFiles(USER_FOLDER).idOf(path));
+        uplink?.follow(path, allFacts(), () => recorder?.flush());
+      })
     : undefined;
   const publisher = broker && (await import("../../node/links/mqtt.js")).mqttPublisher(broker, remark);
   void announce("Dashboard", url, flags);
@@ -99,6 +105,7 @@ async function monitor(address: string, flags: Flags): Promise<void> {
     fanOut(
       session.show,
       recorder && onAssessment(({ sample }) => recorder.add(sample)),
+      logbook?.hear,
       adapter && onAssessment(({ motion }) => adapter.add(motion)),
       publisher && onAlert((alert) => publisher.publish({ ...alert, vehicle, driver })),
       onAlert((alert) => printAlert(alert, flags)),
@@ -111,9 +118,14 @@ async function monitor(address: string, flags: Flags): Promise<void> {
     const [isSaved] = await Promise.all([recorder?.close(), publisher?.close(), server.close()]);
     if (recorder?.path)
       remark(isSaved ? `Recorded ${recorder.path}` : `${recorder.path}: the end of the drive could not be saved`);
-    await uplink?.close(deadline);
+    await Promise.all([uplink?.close(deadline), logbook?.end()]);
   }
   await adapter?.save(recorder?.path);
+}
+
+async function followInLogbook(session: Dashboard["session"]) {
+  const { RecordingFollower } = await import("../../logbook/following.js");
+  return new RecordingFollower(async () => (await session.logbook()).store, remark);
 }
 
 function printAlert(alert: Alert, { json }: Flags): void {

@@ -1,8 +1,10 @@
 import { buffer } from "node:stream/consumers";
 import type { Command } from "commander";
 import type { Remark } from "../../drive/log.js";
-import { readLog, upTo } from "../../ingest/read-log.js";
+import { upTo } from "../../ingest/bytes.js";
+import { readLog } from "../../ingest/read-log.js";
 import { bytesAt, nameOf, STANDARD_INPUT } from "../../node/files/bytes.js";
+import { openLog } from "../../node/files/open-log.js";
 import { type JudgingFlags, settingsFrom, withJudgingFlags } from "../judging-flags.js";
 import { remark } from "../output.js";
 import { LOG_HELP, parseOptionsFrom } from "../reading-flags.js";
@@ -20,13 +22,15 @@ export function addReplay(program: Command): void {
     .addHelpText("after", "\nIt starts when the page is opened.\n\nExample:\n  modewatch replay drive.csv --speed 4")
     .action(async (path: string | undefined, flags: JudgingFlags & ServingFlags & { speed: number }) => {
       const reading = await parseOptionsFrom(flags);
-      const dashboard = await prepareDashboard(await settingsFrom(flags), reading);
+      const dashboard = await prepareDashboard(await settingsFrom(flags), flags.model, reading);
       if (path !== undefined) {
         // A change of model has the log read again, and a pipe cannot be.
         const piped =
           path === STANDARD_INPUT ? [await buffer(upTo(LARGEST_PIPED_MB, nameOf(path), bytesAt(path)))] : undefined;
         const open = (onRemark: Remark) =>
-          readLog(nameOf(path), () => piped ?? bytesAt(path), { ...reading, onRemark });
+          piped
+            ? readLog(nameOf(path), () => piped, { ...reading, onRemark })
+            : openLog(path, { ...reading, onRemark });
         await dashboard.session.replay(open, remark);
         dashboard.session.control({ speed: flags.speed });
       }

@@ -1,4 +1,7 @@
 import { SocketClient } from "../socket-client.js";
 import { showDashboard } from "./dashboard.js";
+import { BendSensorButton, senseBends } from "./drive/bend-sensor.js";
 
-showDashboard(new SocketClient());
+const client = new SocketClient();
+senseBends(client);
+showDashboard(client, { Switches: BendSensorButton });

@@ -47,7 +47,9 @@ export async function serveBoard(store: Store, web: WebOptions, units: SpeedUnit
       if (!state) throw new InputError(`No trip of ${vehicle} is stored yet. A new one takes 10 seconds to appear.`);
       await settings.refresh();
       const reports = await reportOn(storedLog(store, vehicle, state.recording), settings.of(vehicle).setup);
-      response.setHeader("Content-Type", "text/html; charset=utf-8").end(reportPage(reports, [], units));
+      response
+        .setHeader("Content-Type", "text/html; charset=utf-8")
+        .end(reportPage(reports, [], { units }, `the fleet's, for ${vehicle}`));
     },
   };
   return startWebServer(web, routes);

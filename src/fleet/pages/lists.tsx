@@ -1,6 +1,6 @@
 import type { ComponentChildren } from "preact";
-import { SPEED_UNITS } from "../../drive/units.js";
-import { distanceIn, litresPer100Km, RANKING_NOTE } from "../../report/wording.js";
+import { fuelUnitOf, SPEED_UNITS } from "../../drive/units.js";
+import { distanceIn, fuelUseOf, RANKING_NOTE } from "../../report/wording.js";
 import { SCORE_NAMES } from "../../trip/summary.js";
 import { capitalise } from "../../ui/words.js";
 import type { Overview, VehicleStatus } from "../board/board.js";
@@ -89,7 +89,15 @@ export function Lists({ overview }: { overview: Overview }) {
       />
       <List
         title="Ranking, the best and the worst"
-        header={["Place", "Overall", ...SCORE_NAMES.map(capitalise), "Distance", "Litres", "L/100 km", "Not watched"]}
+        header={[
+          "Place",
+          "Overall",
+          ...SCORE_NAMES.map(capitalise),
+          "Distance",
+          "Litres",
+          fuelUnitOf({ units }),
+          "Not watched",
+        ]}
         rows={standings.map(({ driver: vehicle, place, km, litres, scores, overall, unwatched }) => ({
           key: vehicle,
           vehicle,
@@ -97,9 +105,9 @@ export function Lists({ overview }: { overview: Overview }) {
             place,
             overall,
             ...SCORE_NAMES.map((name) => scores[name]),
-            distanceIn(km, units),
+            distanceIn(km, { units }),
             litres.toFixed(1),
-            litresPer100Km({ litres, km }),
+            fuelUseOf({ litres, km }, { units }),
             unwatched.join(", "),
           ],
         }))}

@@ -56,7 +56,7 @@ export function parseCell(cell: string): number | undefined {
 
 function parseUnusual(cell: string): number | undefined {
   // Exponents and long decimals are common enough to be spared the tidying.
-  if (DECIMAL.test(cell)) return Number(cell.replace(",", "."));
+  if (DECIMAL.test(cell)) return Number(cell.includes(",") ? cell.replace(",", ".") : cell);
   const text = cell.normalize("NFKC").replace("−", "-").trim().replace(BOOKKEEPER_NEGATIVE, "-$1$2");
   if (DECIMAL.test(text)) return Number(text.replace(",", "."));
   if (GROUPED.test(text)) return Number(text.replace(/[ ']|[.,](?=.*[.,])/g, "").replace(",", "."));

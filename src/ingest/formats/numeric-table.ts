@@ -1,8 +1,8 @@
 import type { Points } from "../../cluster/points.js";
+import type { Bytes } from "../bytes.js";
 import { FormatError } from "../format-error.js";
 import { LineSplitter, ODD } from "../lines.js";
 import { quote, quoteSome } from "../quote.js";
-import type { Bytes } from "../read-log.js";
 import { filledWidth, isComment, leavesQuoteOpen, SEPARATORS, splitCells, splitHead, UNCLOSED_QUOTE } from "./cells.js";
 import { parseCell } from "./number.js";
 import { PlainRow } from "./plain-row.js";

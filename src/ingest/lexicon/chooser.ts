@@ -1,10 +1,23 @@
 import type { Channel, Sample, Unit } from "../../drive/channels.js";
 import { blankSample, CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
+import { positionOf } from "../../drive/track.js";
 import { FormatError } from "../format-error.js";
 import { mapFlag, quote, quoteSome } from "../quote.js";
+import type { PhoneAxis } from "./axes.js";
+import { recogniseAxis, VECTORS } from "./axes.js";
 import { type Mapping, names } from "./mapping.js";
 import { type Recognition, recognise, type Source, splitUnit, wordsOf } from "./recognise.js";
 import { factorOf, unitsOf } from "./units.js";
+
+/** A sample as it is read. A phone's raw axes are in it, by their places, with NaN for those that its row lacks. */
+export type RawSample = Sample & { axes?: number[] };
+
+/** One of the files of an app that writes one for each sensor. */
+export interface Part {
+  hasSpeed: boolean;
+  /** Adds what the app's format and the file's name say of a column. */
+  describe(source: Source): Source;
+}
 
 /** A source that could serve a channel or a model's signal, and what it has read so far, in the channel's native unit. */
 export class Candidate {
@@ -12,7 +25,9 @@ export class Candidate {
   readonly slot: number;
   /** The model's name for it, if it is asked for as a signal. */
   signal: string | undefined;
-  /** A position rides on the other channels' rows: it makes none, and a bad one costs none. */
+  /** If it is one of a phone's raw axes. */
+  axis: PhoneAxis | undefined;
+  /** A position rides on the other channels' rows: it makes none once there is a speed, and a bad one costs none. */
   readonly isPosition: boolean;
   /** Apps log a PID that the car lacks as 0 throughout, so a source must show life to beat one that has. */
   alive = false;
@@ -47,6 +62,9 @@ export const SPEED_SLOT = CHANNEL_NAMES.indexOf("speed");
 /** No steering wheel turns further. */
 const MOST_RADIANS = 4 * Math.PI;
 const MOST_SOURCES = 20_000;
+const NO_AXES = Array.from({ length: 3 * VECTORS.length }, () => Number.NaN);
+const BLANK_WITH_AXES: RawSample = { ...blankSample(), axes: undefined };
+const NO_CHANNEL = { meaning: undefined, rank: 0, unit: undefined };
 
 /**
  * Decides which source serves each channel, for every format. Some formats name a source only when it first speaks,
@@ -54,17 +72,24 @@ const MOST_SOURCES = 20_000;
  */
 export class Chooser {
   private readonly known = new Map<string, Candidate | undefined>();
-  private readonly seen: Source[] = [];
+  readonly sources: Source[] = [];
   private readonly doubts: { source: Source; channel: Channel; why: string }[] = [];
   readonly candidates: Candidate[] = [];
   /** By slot. */
   readonly chosen: (Candidate | undefined)[] = CHANNEL_NAMES.map(() => undefined);
-  private sample = blankSample();
+  /** The best source of each of a phone's axes, by place. */
+  readonly axes: (Candidate | undefined)[] = [];
+  private sample: RawSample = blankSample();
 
   constructor(
     readonly mappings: readonly Mapping[],
     private readonly signals: readonly string[] = [],
+    private readonly part?: Part,
   ) {}
+
+  get needsSpeed(): boolean {
+    return this.part?.hasSpeed ?? true;
+  }
 
   /** Undefined for a source that serves no channel. `id` tells apart two that are described alike. */
   consider(
@@ -73,19 +98,20 @@ export class Chooser {
   ): Candidate | undefined {
     if (this.known.has(id)) return this.known.get(id);
     if (this.known.size >= MOST_SOURCES) throw new FormatError(`it names more than ${MOST_SOURCES} different signals`);
-    const candidate = this.asSignal(source, this.fromName(source));
+    const described = { ...source, ...this.part?.describe(source) };
+    const candidate = this.asSignal(source, this.fromName(described) ?? this.asAxis(described));
     this.known.set(id, candidate);
-    this.seen.push(source);
+    this.sources.push(source);
     if (candidate) this.candidates.push(candidate);
     return candidate;
   }
 
   /** Takes one reading, as logged. Tells whether it calls for a sample. */
   offer(candidate: Candidate, logged: number): boolean {
-    if (Number.isNaN(logged)) return false;
+    if (Number.isNaN(logged + candidate.factor)) return false;
     if (candidate.signal !== undefined) this.sample.signals = { ...this.sample.signals, [candidate.signal]: logged };
     const { channel } = candidate.recognition;
-    if (channel === undefined) return true;
+    if (channel === undefined) return this.offerAxis(candidate, logged) || candidate.signal !== undefined;
     const value = logged * candidate.factor;
     if (candidate.isPosition && !this.isInRange(candidate, value)) return false;
     if (candidate.mayBeRadians && Math.abs(value) > MOST_RADIANS) candidate.mayBeRadians = false;
@@ -98,7 +124,7 @@ export class Chooser {
     if (this.chosen[candidate.slot] !== candidate && !this.takesOver(candidate)) return candidate.signal !== undefined;
     if (candidate.mayBeRadians) return candidate.signal !== undefined;
     this.sample[channel] = value;
-    return !candidate.isPosition;
+    return !candidate.isPosition || (!this.chosen[SPEED_SLOT] && positionOf(this.sample) !== undefined);
   }
 
   /** Lets go of any chosen source that is not among these, as when a new header has dropped its column. */
@@ -110,15 +136,22 @@ export class Chooser {
   }
 
   /** The readings offered since the last sample. */
-  take(time: number): Sample {
+  take(time: number): RawSample {
     const { sample } = this;
     sample.time = time;
-    this.sample = blankSample();
+    // Adding a key to each sample would be many times slower.
+    this.sample = this.axes.length > 0 ? { ...BLANK_WITH_AXES } : blankSample();
     return sample;
   }
 
-  /** Refuses a log in which the user's sources are absent, or in which no source is clearly the speed. */
+  get hasPositions(): boolean {
+    const channels = this.candidates.map(({ recognition }) => recognition.channel);
+    return channels.includes("latitude") && channels.includes("longitude");
+  }
+
+  /** Refuses a log in which the user's sources are absent, or in which nothing clearly gives the speed. */
   demandSpeed(kind: string): void {
+    if (!this.needsSpeed) return;
     for (const mapping of this.mappings) {
       if (
         mapping.source === "none" ||
@@ -141,7 +174,7 @@ export class Chooser {
       new Set(rivals.map(({ factor }) => factor)).size < rivals.length ||
       new Set(rivals.map(({ source }) => splitUnit(source).text.trim())).size > 1;
     if (isVague && differ) throw this.ambiguous(rivals.map(({ source }) => source));
-    if (best) return;
+    if (best || this.hasPositions) return;
     const doubtful = this.doubts.filter(({ channel }) => channel === "speed").map(({ source }) => source);
     if (doubtful.length > 0) throw this.ambiguous(doubtful);
     throw new FormatError(
@@ -184,9 +217,26 @@ export class Chooser {
     if (signal === undefined) return forChannel;
     if (forChannel?.isPosition)
       throw new FormatError(`${quote(source.name)} tells where the car is, which no model may hold`);
-    const candidate = forChannel ?? new Candidate(source, { meaning: undefined, rank: 0, unit: undefined }, 1, false);
+    const candidate = forChannel ?? new Candidate(source, NO_CHANNEL, 1, false);
     candidate.signal = signal;
     return candidate;
+  }
+
+  private asAxis(source: Source): Candidate | undefined {
+    const axis = recogniseAxis(source);
+    if (!axis) return undefined;
+    const candidate = new Candidate(source, NO_CHANNEL, axis.factor, false);
+    candidate.axis = axis;
+    if (axis.rank < (this.axes[axis.place]?.axis?.rank ?? Infinity)) this.axes[axis.place] = candidate;
+    return candidate;
+  }
+
+  private offerAxis(candidate: Candidate, logged: number): boolean {
+    const { axis } = candidate;
+    if (!axis || this.axes[axis.place] !== candidate) return false;
+    this.sample.axes ??= NO_AXES.slice();
+    this.sample.axes[axis.place] = logged * axis.factor;
+    return true;
   }
 
   private fromName(source: Source): Candidate | undefined {
@@ -254,7 +304,7 @@ export class Chooser {
   }
 
   private likelyNames(channel: Channel): string {
-    const likely = this.seen.filter((source) => recognise(source)?.channel === channel);
-    return quoteSome((likely.length > 0 ? likely : this.seen).map(({ name }) => name).filter(Boolean));
+    const likely = this.sources.filter((source) => recognise(source)?.channel === channel);
+    return quoteSome((likely.length > 0 ? likely : this.sources).map(({ name }) => name).filter(Boolean));
   }
 }

@@ -37,11 +37,11 @@ function meaning(channel: Channel, what: string, pattern: string, vague?: true):
 
 export const CAR_SPEED = meaning("speed", "the car's own speed", `${eitherOrder(VEHICLE, SPEED)}|vss|vs|vcar|vego`);
 export const PLAIN_SPEED = meaning("speed", "a speed", `${SPEED}|v`, true);
-export const GPS_SPEED = meaning("speed", "speed by GPS", `speedoverground|sog`);
+export const GPS_SPEED = meaning("speed", "speed by GPS", `speedoverground|sog|location${SPEED}`);
 export const PLAIN_TIME = meaning(
   "time",
   "the time",
-  "time|t|ts|(time)?stamp|(date)?time(stamp)?|seconds?|secs?|millis|(unix|epoch|utc|system|sample|log|local)(time(stamp)?)?|zeit(stempel)?|uhrzeit|stempel|temps|heure|horodatage|tiempo|hora|tempo|ora|tijd|czas|.as|tid|aika|время|час",
+  "time|t|ts|(time)?stamp|(date)?time(stamp)?|seconds?|secs?|millis|(unix|epoch|utc|system|sample|log|logging|local)(time(stamp)?)?|zeit(stempel)?|uhrzeit|stempel|temps|heure|horodatage|tiempo|hora|tempo|ora|tijd|czas|.as|tid|aika|время|час",
 );
 export const GPS_TIME = meaning("time", "the time by GPS", "timeofweek");
 
@@ -94,7 +94,11 @@ export const MEANINGS: readonly Meaning[] = [
     "the yaw rate",
     "(chassis|vehicle)?yaw(rate|velocity|speed)|gyroyaw|yawgyro|gierrate|giergeschwindigkeit",
   ),
-  meaning("heading", "the heading", "heading|bearing|course|cap|kurs|rumbo|richtung"),
+  meaning(
+    "heading",
+    "the heading",
+    "heading|(location)?(bearing|course)|direction|cog|courseoverground|cap|kurs|rumbo|richtung",
+  ),
   meaning(
     "rpm",
     "the engine's speed",
@@ -122,7 +126,7 @@ export const MEANINGS: readonly Meaning[] = [
 
 /** Words that say nothing of what is measured. */
 export const FILLERS = new Set(
-  "value sensor signal actual current measured the of de du des del della di do da der la le датчик".split(" "),
+  "value sensor signal actual current measured txt the of de du des del della di do da der la le датчик".split(" "),
 );
 export const FROM_CAR = new Set("obd obd2 obdii ecu ecm can canbus pcm".split(" "));
 export const FROM_GPS = new Set(["gps", "gnss"]);

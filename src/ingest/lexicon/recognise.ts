@@ -24,6 +24,10 @@ export interface Source {
   origin?: string;
   /** What to recognise it by, if that is not its whole name. */
   key?: string;
+  /** -1 for an axis that the log gives the other way round. */
+  sign?: number;
+  /** Of a speed that the format does not need: if nothing shows its unit, the positions serve in its place. */
+  isOptional?: true;
 }
 
 export interface Recognition {

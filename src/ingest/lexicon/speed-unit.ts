@@ -1,7 +1,8 @@
 import type { Sample } from "../../drive/channels.js";
+import { present } from "../../drive/channels.js";
 import type { Remark } from "../../drive/log.js";
 import type { Position } from "../../drive/track.js";
-import { metresBetween } from "../../drive/track.js";
+import { metresBetween, positionOf } from "../../drive/track.js";
 import { KMH_PER_MPS } from "../../drive/units.js";
 import { NeedsFlagError } from "../format-error.js";
 import { mapFlag, quote } from "../quote.js";
@@ -91,7 +92,8 @@ export class SpeedUnitFinder {
   end(): Sample[] {
     const settled = this.settle(({ metres }) => metres >= LEAST_METRES);
     if (settled) return settled;
-    const { name } = this.speed.source;
+    const { name, isOptional } = this.speed.source;
+    if (isOptional) return this.scale(Number.NaN);
     throw new NeedsFlagError(
       `${quote(name)} has no unit, and nothing else in the log shows it. Choose ${UNITS.join(", ")}, as in ${mapFlag("speed", name, "km/h")}`,
       0,
@@ -99,14 +101,15 @@ export class SpeedUnitFinder {
   }
 
   /** Tells whether a stretch has ended. */
-  private hearWitnesses({ time, latitude, longitude, odometer }: Sample, elapsed: number): boolean {
+  private hearWitnesses(sample: Sample, elapsed: number): boolean {
+    const { time, odometer } = sample;
     const { witnesses, covered } = this;
     const other = this.chooser.candidates.find((own) => isStated(own) && own.alive);
     this.otherMetres += (Math.abs(other?.latest ?? 0) * elapsed) / KMH_PER_MPS;
     const bySpeed = other !== undefined && witnesses["another speed"].add(time, covered, this.otherMetres);
     if (bySpeed) this.otherMetres = 0;
 
-    const fix = latitude === undefined || longitude === undefined ? undefined : { latitude, longitude };
+    const fix = positionOf(sample);
     const byFix =
       fix !== undefined && witnesses["the positions"].add(time, covered, metresBetween(this.fix ?? fix, fix));
     if (byFix) this.fix = fix;
@@ -129,13 +132,19 @@ export class SpeedUnitFinder {
     const [name, { unit } = { unit: undefined }] =
       Object.entries(this.witnesses).find(([, own]) => isReady(own) && own.unit) ?? [];
     if (unit === undefined) return undefined;
+    this.remark(`${quote(this.speed.source.name)} has no unit; by ${name} it is in ${unit}`);
+    return this.scale(factorOf("speed", unit) as number);
+  }
+
+  /** NaN leaves the speed out. */
+  private scale(factor: number): Sample[] {
     const { speed } = this;
-    speed.factor = factorOf("speed", unit) as number;
+    speed.factor = factor;
     speed.needsUnit = false;
-    speed.min *= speed.factor;
-    speed.max *= speed.factor;
-    for (const sample of this.unscaled) sample.speed = (sample.speed as number) * speed.factor;
-    this.remark(`${quote(speed.source.name)} has no unit; by ${name} it is in ${unit}`);
+    speed.min *= factor;
+    speed.max *= factor;
+    if (Number.isNaN(factor)) this.chooser.chosen[SPEED_SLOT] = undefined;
+    for (const sample of this.unscaled) sample.speed = present((sample.speed as number) * factor);
     return this.held;
   }
 }

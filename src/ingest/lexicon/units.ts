@@ -1,12 +1,11 @@
 import type { Channel, Unit } from "../../drive/channels.js";
 import { CHANNELS } from "../../drive/channels.js";
-import { KMH_PER_MPS, RADIANS_PER_DEGREE, SPEED_UNITS } from "../../drive/units.js";
+import { FUEL_UNITS, GRAVITY, KMH_PER_MPS, RADIANS_PER_DEGREE, SPEED_UNITS } from "../../drive/units.js";
 
 /** A unit's spellings, and its size in the native log's unit. */
 type Spellings = readonly [spellings: string, factor: number];
 
 const RADIAN = 1 / RADIANS_PER_DEGREE;
-const US_GALLON = 3.785411784;
 
 /** For each unit of the channel table, what a log may use in its place. Messages give the first spelling of each. */
 const UNITS: Record<Unit, Spellings[]> = {
@@ -29,14 +28,14 @@ const UNITS: Record<Unit, Spellings[]> = {
     ["fraction ratio", 100],
   ],
   "°": [
-    ["deg ° degree degrees grad degres gradi grados graus град", 1],
+    ["deg ° degree degrees wgs84 grad degres gradi grados graus град", 1],
     ["rad radian radians", RADIAN],
     ["arcmin", 1 / 60],
     ["arcmin-west", -1 / 60],
   ],
   "m/s²": [
     ["m/s2 m/s^2 m/s/s m/ss mps2 ms2 m/sec2 m/sec^2", 1],
-    ["g gs", 9.80665],
+    ["g gs", GRAVITY],
     ["ft/s2 ft/s^2 ft/s/s", 0.3048],
   ],
   "°/s": [
@@ -51,7 +50,7 @@ const UNITS: Record<Unit, Spellings[]> = {
   rpm: [["rpm /min 1/min min-1 u/min upm umin tr/min obr/min giri/min об/мин", 1]],
   "L/h": [
     ["l/h lph l/hr л/ч", 1],
-    ["gal/h gal/hr gph", US_GALLON],
+    ["gal/h gal/hr gph", FUEL_UNITS["US mpg"]],
     ["cc/min ml/min", 0.06],
     ["ml/s", 3.6],
   ],

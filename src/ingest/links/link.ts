@@ -18,6 +18,9 @@ export interface BytePort {
   send(bytes: Uint8Array): void;
 }
 
+/** Opens a port, which closes with the signal. `unanswered` counts the earlier ones on which no device answered. */
+export type OpenPort = (signal: AbortSignal, unanswered: number) => Promise<BytePort>;
+
 const FIRST_PAUSE_MILLISECONDS = 250;
 const LONGEST_PAUSE_MILLISECONDS = 4000;
 

@@ -12,6 +12,7 @@ import type { Routes, WebOptions, WebServer } from "../web/web-server.js";
 import { parameterOf, startWebServer } from "../web/web-server.js";
 import type { Page } from "./broadcast.js";
 import { Broadcast } from "./broadcast.js";
+import { callLogbook } from "./logbook-route.js";
 import { rateLimit } from "./rate-limit.js";
 import { commandSchema } from "./schemas.js";
 import type { Upload } from "./uploads.js";
@@ -77,6 +78,7 @@ export class DashboardServer {
           Readable.from(this.session.screens.value.timeline.encode()),
           response.setHeader("Content-Type", "application/octet-stream"),
         ),
+      "POST /logbook": async (request, response) => callLogbook(await this.session.logbook(), request, response),
       "POST /upload": async (request, response) => {
         const name = parameterOf(request, "name") || "the dropped file";
         response.end(await this.uploads.receive(name.slice(0, 200), request));

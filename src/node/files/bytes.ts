@@ -1,11 +1,10 @@
 import { createReadStream } from "node:fs";
 import { pipeline, Readable } from "node:stream";
 import { InputError } from "../../drive/input-error.js";
+import { peek, refuseBomb } from "../../ingest/bytes.js";
 import { explainPath } from "./file-error.js";
 
 export const STANDARD_INPUT = "-";
-/** Real logs shrink to about a tenth. Past this ratio and size, it is a bomb. */
-const MOST_INFLATION = { ratio: 200, bytes: 2 ** 25 };
 
 export const nameOf = (path: string) => (path === STANDARD_INPUT ? "standard input" : path);
 
@@ -19,13 +18,7 @@ export function bytesAt(path: string, name = nameOf(path)): AsyncIterable<Uint8A
 async function* unpacked(source: string, stream: Readable): AsyncGenerator<Uint8Array> {
   const chunks = stream.iterator();
   try {
-    const start = await chunks.next();
-    if (start.done) return;
-    const first = start.value;
-    const all = (async function* () {
-      yield first;
-      yield* chunks;
-    })();
+    const { first, all } = await peek(chunks);
     // No text starts with gzip's first byte.
     yield* first[0] === 0x1f ? gunzipped(source, all) : all;
   } catch (error) {
@@ -47,9 +40,7 @@ async function* gunzipped(source: string, chunks: AsyncIterable<Uint8Array>): As
   try {
     for await (const chunk of gunzip) {
       size += chunk.length;
-      if (size > MOST_INFLATION.bytes && size > MOST_INFLATION.ratio * gunzip.bytesWritten) {
-        throw new InputError(`${source}: it unpacks to over ${MOST_INFLATION.ratio} times its size, which no log does`);
-      }
+      refuseBomb(source, gunzip.bytesWritten, size);
       yield chunk;
     }
   } catch (error) {

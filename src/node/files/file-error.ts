@@ -7,6 +7,7 @@ const FILE_PROBLEMS: Record<string, string> = {
   EROFS: "the disk is read-only",
   EISDIR: "is a folder, not a file",
   ENOTDIR: "a part of this path is a file, not a folder",
+  ERR_FS_CP_DIR_TO_NON_DIR: "is a file, not a folder",
   EEXIST: "already exists",
   ENAMETOOLONG: "this name is too long",
 };

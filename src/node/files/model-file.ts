@@ -3,24 +3,21 @@ import { mkdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ModelStore } from "../../dashboard/session.js";
 import { InputError } from "../../drive/input-error.js";
 import { formatModel, type Model } from "../../model/model.js";
-import { checkModel, parseModel } from "../../model/schema.js";
+import { checkModel, LARGEST_MODEL_MB, parseModel } from "../../model/schema.js";
 import { explainPath, refusalOf } from "./file-error.js";
 import { replaceFile } from "./replace-file.js";
 import { USER_FOLDER } from "./user-folder.js";
 
-/** Several times the largest model that the schema allows. */
-const LARGEST_FILE_MB = 2;
 const LOCK_POLL_MILLISECONDS = 100;
 
 export async function loadModel(path: string): Promise<Model> {
-  const mostBytes = LARGEST_FILE_MB * 2 ** 20;
+  const mostBytes = LARGEST_MODEL_MB * 2 ** 20;
   // A pipe has no size to ask for, so one byte too many is read.
   const bytes = await buffer(createReadStream(path, { end: mostBytes })).catch(refusalOf(path));
   if (bytes.length > mostBytes)
-    throw new InputError(`${path}: not a model, as it is larger than ${LARGEST_FILE_MB} MB`);
+    throw new InputError(`${path}: not a model, as it is larger than ${LARGEST_MODEL_MB} MB`);
   return parseModel(new TextDecoder().decode(bytes), path);
 }
 
@@ -55,13 +52,11 @@ async function lockIfFile(path: string) {
   }
 }
 
-export const MODEL_FILES: ModelStore = {
-  change: (path, change) => changeModel(path, async () => change(await loadModel(path))),
-  async add(model) {
-    const folder = join(USER_FOLDER, "models");
-    await mkdir(folder, { recursive: true, mode: 0o700 });
-    const path = join(folder, `${new Date().toISOString().replace(/[:.]/g, "-")}.json`);
-    await saveModel(path, model);
-    return path;
-  },
-};
+/** Gives a model a new place in the user's folder, so that nothing of theirs is replaced. */
+export async function addModel(model: Model): Promise<string> {
+  const folder = join(USER_FOLDER, "models");
+  await mkdir(folder, { recursive: true, mode: 0o700 });
+  const path = join(folder, `${new Date().toISOString().replace(/[:.]/g, "-")}.json`);
+  await saveModel(path, model);
+  return path;
+}

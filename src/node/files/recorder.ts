@@ -127,7 +127,7 @@ export class Recorder {
 }
 
 /** Until its folder is on the disk, a power cut loses a new file whole. Some file systems cannot do this, and record all the same. */
-function syncFolder(folder: string): void {
+export function syncFolder(folder: string): void {
   let handle: number | undefined;
   try {
     handle = openSync(folder, "r");

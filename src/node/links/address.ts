@@ -39,13 +39,15 @@ export function parseBrokerAddress(text: string, mayHaveWildcards: boolean): Bro
   return { url, topic, name, password: username && !password ? passwordFor("MQTT") : undefined };
 }
 
-export type DongleAddress = { host: string; port: number } | { device: string };
+export type DeviceAddress = { host: string; port: number } | { device: string };
 
-/** Reads `elm327://HOST:PORT` or `elm327:DEVICE`. */
-export function parseDongleAddress(text: string): DongleAddress {
-  const device = /^elm327:(?:\/\/(?=\/))?((?!\/\/).+)$/.exec(text)?.[1];
-  if (device) return { device };
+/** Reads `PROTOCOL://HOST:PORT` or `PROTOCOL:DEVICE`. */
+export function parseDeviceAddress(text: string): DeviceAddress {
+  const [protocol] = text.split(":");
+  const device = /^\w+:(?:\/\/(?=\/))?((?!\/\/).+)$/.exec(text)?.[1];
+  if (device && protocol !== "gpsd") return { device };
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url?.hostname && url.port) return { host: url.hostname.replace(/^\[|\]$/g, ""), port: Number(url.port) };
-  throw new InputError(`${text}: a dongle's address is elm327://HOST:PORT or elm327:DEVICE`);
+  const other = protocol === "gpsd" ? ", where the port is usually 2947" : ` or ${protocol}:DEVICE`;
+  throw new InputError(`${text}: the address is ${protocol}://HOST:PORT${other}`);
 }

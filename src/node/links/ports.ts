@@ -2,18 +2,20 @@ import { once } from "node:events";
 import { connect } from "node:net";
 import type { Duplex } from "node:stream";
 import { Observable } from "rxjs";
-import type { OpenPort } from "../../ingest/links/elm327/elm327.js";
-import type { BytePort } from "../../ingest/links/link.js";
-import type { DongleAddress } from "./address.js";
+import type { BytePort, OpenPort } from "../../ingest/links/link.js";
+import type { DeviceAddress } from "./address.js";
 
-/** The data sheet's two rates first, then those that clones are sold with. */
-const BAUD_RATES = [38_400, 9600, 115_200, 57_600, 19_200, 230_400, 500_000];
+/** The standard's rates first, then those that devices are sold with. */
+export const BAUD_RATES = {
+  elm327: [38_400, 9600, 115_200, 57_600, 19_200, 230_400, 500_000],
+  nmea: [4800, 9600, 38_400, 115_200, 57_600, 19_200],
+};
 const CONNECTING_MILLISECONDS = 3000;
 
-/** Without a `baud`, each port that stays silent is followed by one at the next rate. */
-export function donglePort(address: DongleAddress, baud: number | undefined): OpenPort {
+/** Each port that stays silent is followed by one at the next of these baud rates. */
+export function devicePort(address: DeviceAddress, rates: readonly number[]): OpenPort {
   return async (signal, unanswered) => {
-    const rate = baud ?? BAUD_RATES[unanswered % BAUD_RATES.length];
+    const rate = rates[unanswered % rates.length];
     return portOf(await ("device" in address ? openSerial(address.device, rate, signal) : openTcp(address, signal)));
   };
 }
@@ -30,7 +32,7 @@ async function openTcp(address: { host: string; port: number }, signal: AbortSig
   const socket = connect({ ...address, noDelay: true, signal, timeout: CONNECTING_MILLISECONDS });
   socket
     .on("error", () => {})
-    .once("timeout", () => socket.connecting && socket.destroy(new Error("the dongle cannot be reached")));
+    .once("timeout", () => socket.connecting && socket.destroy(new Error("it cannot be reached")));
   await once(socket, "connect");
   return socket;
 }

@@ -3,12 +3,13 @@ import { samplesOf } from "../../classify/pipeline.js";
 import type { Sample } from "../../drive/channels.js";
 import { InputError } from "../../drive/input-error.js";
 import type { Log } from "../../drive/log.js";
+import type { OpenPort } from "../../ingest/links/link.js";
 import { samplesInMessages } from "../../ingest/links/messages.js";
 import type { ParseOptions } from "../../ingest/log-parser.js";
 import type { DashboardServer } from "../dashboard/server.js";
 import { STANDARD_INPUT } from "../files/bytes.js";
 import { openLog } from "../files/open-log.js";
-import { parseBrokerAddress, parseDongleAddress } from "./address.js";
+import { parseBrokerAddress, parseDeviceAddress } from "./address.js";
 
 /** A live source. Only standard input ever ends. */
 export interface Link extends Pick<Log, "id" | "facts"> {
@@ -29,10 +30,15 @@ export async function openLink(address: string, options: LinkOptions): Promise<L
   if (address === "push")
     return { id: address, samples: ({ pushed }) => pushed.pipe(samplesInMessages(address, remark, signals)) };
   if (address.startsWith("elm327:")) {
-    const dongle = parseDongleAddress(address);
+    const port = await portAt(address, "elm327", baud);
     const { elm327Samples } = await import("../../ingest/links/elm327/elm327.js");
-    const { donglePort } = await import("./ports.js");
-    return { id: address, samples: ({ visits }) => elm327Samples(address, donglePort(dongle, baud), visits, remark) };
+    return { id: address, samples: ({ visits }) => elm327Samples(address, port, visits, remark) };
+  }
+  if (/^(nmea|gpsd):/.test(address)) {
+    const port = await portAt(address, "nmea", baud);
+    const { GPSD_GREETING, nmeaSamples } = await import("../../ingest/links/nmea.js");
+    const greeting = address.startsWith("gpsd") ? GPSD_GREETING : undefined;
+    return { id: address, samples: () => nmeaSamples(address, port, remark, greeting) };
   }
   if (/^mqtts?:/.test(address)) {
     const broker = parseBrokerAddress(address, true);
@@ -40,6 +46,12 @@ export async function openLink(address: string, options: LinkOptions): Promise<L
     return { id: broker.name, samples: () => mqttSamples(broker, remark, signals) };
   }
   throw new InputError(
-    "a live source is -, elm327:DEVICE, elm327://HOST:PORT, mqtt://HOST:PORT/TOPIC or push. For a file, use replay",
+    "a live source is -, elm327:DEVICE, elm327://HOST:PORT, nmea:DEVICE, gpsd://HOST:PORT, mqtt://HOST:PORT/TOPIC or push. For a file, use replay",
   );
+}
+
+async function portAt(address: string, protocol: "elm327" | "nmea", baud: number | undefined): Promise<OpenPort> {
+  const device = parseDeviceAddress(address);
+  const { BAUD_RATES, devicePort } = await import("./ports.js");
+  return devicePort(device, baud === undefined ? BAUD_RATES[protocol] : [baud]);
 }

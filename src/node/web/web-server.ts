@@ -13,8 +13,9 @@ const USUAL_PORT = 7480;
 const MOST_CONNECTIONS = 500;
 const REVOCATION_MILLISECONDS = 500;
 const HEADERS = {
+  // Pictures may come from anywhere, for the map tiles that a user turns on.
   "Content-Security-Policy":
-    "default-src 'self'; img-src 'self' data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
+    "default-src 'self'; img-src * data: blob:; style-src 'self' 'unsafe-inline'; frame-ancestors 'none'",
   "X-Content-Type-Options": "nosniff",
   "Referrer-Policy": "same-origin",
   "Cross-Origin-Resource-Policy": "same-origin",

@@ -1,54 +1,56 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import type { Observable } from "rxjs";
 import type { DriverStatus } from "../../../monitor/events.js";
+import { NO_DATA } from "../../../monitor/events.js";
+import { remembered } from "../../../ui/remembered.js";
+import type { ScreenState } from "../../screen.js";
+import { beep, canSound, hush, say } from "./sound.js";
 
-export interface Alarm {
-  /** A browser makes no sound until the page has been tapped. */
-  state: "on" | "muted" | "needs a tap";
-  toggle(): void;
-}
+export const muted = remembered<"yes" | "no">("muted", "no");
+export const speaks = remembered<"yes" | "no">("speaks", "yes");
 
-const STORAGE_KEY = "modewatch-muted";
-const TONES = [880, 660];
-const TONE_SECONDS = 0.14;
+/** Above this many km/h, a driver who does not look must be told that the warnings have stopped. */
+const MOVING_SPEED = 20;
+const NO_DATA_MILLISECONDS = 60_000;
 
-/** Sounds once as driving turns unsafe, but never while the driver brakes hard. */
-export function useAlarm({ level, kind, brakingHard }: DriverStatus, isRunning: boolean): Alarm {
-  const [muted, setMuted] = useState(() => localStorage.getItem(STORAGE_KEY) === "yes");
-  const [audio, setAudio] = useState<AudioContext>();
-  const hasSounded = useRef(false);
+/** Sounds once as driving turns unsafe, and speaks each alert's first advice. It is silent while the driver brakes hard. */
+export function soundAlarms(screens: Observable<ScreenState>): void {
+  let before = NO_DATA;
+  let [hasBeeped, spoken] = [false, ""];
+  let [speed, toldNoDataAt] = [0, -Infinity];
+  screens.subscribe(({ status, playback, now, ended, isLive }) => {
+    speed = now?.speed ?? speed;
+    if (status === before) return;
+    const hasLostData = status.level === "no-data" && before.level !== "no-data" && isLive && !ended;
+    const isAudible = canSound.value && muted.value === "no" && playback?.playing !== false;
+    const speak = (words: string) => isAudible && speaks.value === "yes" && say(words);
+    if (status.brakingHard && !before.brakingHard) hush();
+    before = status;
 
-  useEffect(() => {
-    // After the tap's own handlers, so that they still see that sound was not yet allowed.
-    const unlock = () => setAudio((known) => known ?? new AudioContext());
-    for (const gesture of ["click", "keyup"]) addEventListener(gesture, unlock, { once: true });
-  }, []);
-
-  useEffect(() => {
-    if (level !== "unsafe") hasSounded.current = false;
-    if (level !== "unsafe" || hasSounded.current || kind === "braking" || brakingHard) return;
-    hasSounded.current = true;
-    if (audio && !muted && isRunning) beep(audio);
-  }, [level, kind, brakingHard]);
-
-  return {
-    state: muted ? "muted" : audio ? "on" : "needs a tap",
-    toggle() {
-      const next = !muted && audio !== undefined;
-      localStorage.setItem(STORAGE_KEY, next ? "yes" : "no");
-      setMuted(next);
-    },
-  };
-}
-
-function beep(audio: AudioContext): void {
-  void audio.resume();
-  TONES.forEach((frequency, at) => {
-    const start = audio.currentTime + at * TONE_SECONDS;
-    const tone = new OscillatorNode(audio, { frequency, type: "triangle" });
-    const volume = new GainNode(audio, { gain: 0.6 });
-    volume.gain.setTargetAtTime(0, start + 0.7 * TONE_SECONDS, 0.01);
-    tone.connect(volume).connect(audio.destination);
-    tone.start(start);
-    tone.stop(start + TONE_SECONDS);
+    if (hasLostData && speed > MOVING_SPEED && performance.now() - toldNoDataAt > NO_DATA_MILLISECONDS) {
+      toldNoDataAt = performance.now();
+      speak("No data");
+    }
+    hasBeeped &&= status.level === "unsafe";
+    if (!status.kind && !status.advice) spoken = "";
+    if (status.brakingHard) return;
+    if (status.level === "unsafe" && status.kind !== "braking" && !hasBeeped) {
+      hasBeeped = true;
+      if (isAudible) beep();
+    }
+    if (status.advice && status.kind && spoken !== alertOf(status)) {
+      spoken = alertOf(status);
+      speak(status.advice);
+    }
   });
+}
+
+const alertOf = ({ level, kind }: DriverStatus) => `${level} ${kind}`;
+
+export function soundState(): "on" | "muted" | "needs a tap" {
+  return muted.value === "yes" ? "muted" : canSound.value ? "on" : "needs a tap";
+}
+
+/** The tap that first allows sound does not mute it. */
+export function toggleSound(): void {
+  muted.value = soundState() === "on" ? "yes" : "no";
 }

@@ -1,37 +1,23 @@
-import { useEffect } from "preact/hooks";
+import type { ComponentChildren } from "preact";
 import { SPEED_UNITS } from "../../../drive/units.js";
 import { NO_DATA } from "../../../monitor/events.js";
 import type { ScreenState } from "../../screen.js";
 import { LevelShape, wordFor } from "../level.js";
-import type { Alarm } from "./alarm.js";
+import { soundState, toggleSound } from "./alarm.js";
 import "./drive.css";
-import type { PhoneSensor } from "./phone-sensor.js";
 
-const SOUND_LABELS: Record<Alarm["state"], string> = { on: "Sound on", muted: "Muted", "needs a tap": "Tap for sound" };
-const PHONE_LABELS: Record<PhoneSensor["state"], string> = {
-  off: "Sense bends",
-  settling: "Hold still…",
-  on: "Sensing bends",
-  unavailable: "No motion sensor",
-};
+const SOUND_LABELS = { on: "Sound on", muted: "Muted", "needs a tap": "Tap for sound" };
 
-interface Props {
-  /** Undefined until the first one has come. */
-  screen: ScreenState | undefined;
-  alarm: Alarm;
-  phone: PhoneSensor;
-}
-
-/** One glance. */
-export function DriveView({ screen, alarm, phone }: Props) {
+/** One glance. `screen` is undefined until the first one has come, and `children` are further switches. */
+export function DriveView({ screen, children }: { screen: ScreenState | undefined; children: ComponentChildren }) {
   const { level, advice, hint, mode, unfamiliar, bendSource, slowSeconds } = screen?.status ?? NO_DATA;
   const speed = level === "no-data" ? null : (screen?.now?.speed ?? null);
-  const offersPhone =
-    screen?.isLive && (phone.state !== "off" || (speed !== null && bendSource !== "steering" && bendSource !== "yaw"));
-  useWakeLock();
+  const playback = screen?.ended ? undefined : screen?.playback;
+  const isPaused = playback?.playing === false;
 
   return (
-    <main class={`drive level-${level}${slowSeconds ? " slow" : ""}`} data-level={level}>
+    <main class={`drive level-${level}${slowSeconds || isPaused ? " stale" : ""}`} data-level={level}>
+      {playback && <p class="replaying">{isPaused ? "Replay, paused" : "Replay"}</p>}
       <div class="verdict">
         <LevelShape level={level} />
         <div role="status">
@@ -44,7 +30,7 @@ export function DriveView({ screen, alarm, phone }: Props) {
         {screen && speed !== null && (
           <>
             <p class="mode">
-              {mode}
+              <span>{mode}</span>
               <small>{bendSource ? (unfamiliar ? "Unfamiliar driving" : "") : "Bends are not watched"}</small>
             </p>
             <p class="speed">
@@ -54,14 +40,10 @@ export function DriveView({ screen, alarm, phone }: Props) {
         )}
       </div>
       <div class="switches">
-        <button type="button" onClick={alarm.toggle}>
-          {SOUND_LABELS[alarm.state]}
+        <button type="button" onClick={toggleSound}>
+          {SOUND_LABELS[soundState()]}
         </button>
-        {offersPhone && (
-          <button type="button" onClick={phone.toggle}>
-            {PHONE_LABELS[phone.state]}
-          </button>
-        )}
+        {children}
         {document.fullscreenEnabled && (
           <button type="button" onClick={toggleFullScreen}>
             Full screen
@@ -75,6 +57,7 @@ export function DriveView({ screen, alarm, phone }: Props) {
 function reasonForNoData(screen: ScreenState | undefined): string {
   if (screen?.ended) return "The drive has ended";
   if (!screen?.isConnected) return "No connection";
+  if (screen.status.reason) return screen.status.reason;
   if (screen.status.setAside === "all") return "The readings are frozen";
   if (screen.status.setAside === "speed") return "The speed is faulty";
   if (screen.status.slowSeconds) return "Readings are too slow";
@@ -84,20 +67,4 @@ function reasonForNoData(screen: ScreenState | undefined): string {
 function toggleFullScreen(): void {
   const change = document.fullscreenElement ? document.exitFullscreen() : document.documentElement.requestFullscreen();
   change.catch(() => {});
-}
-
-/** The browser lets go of the lock whenever the page is hidden, so it is taken again each time. */
-function useWakeLock(): void {
-  useEffect(() => {
-    let lock: Promise<WakeLockSentinel | undefined> | undefined;
-    const take = () => {
-      if (!document.hidden) lock = navigator.wakeLock?.request().catch(() => undefined);
-    };
-    take();
-    document.addEventListener("visibilitychange", take);
-    return () => {
-      document.removeEventListener("visibilitychange", take);
-      void lock?.then((held) => held?.release());
-    };
-  }, []);
 }

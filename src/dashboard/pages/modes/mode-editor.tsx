@@ -1,41 +1,52 @@
-import { useEffect, useState } from "preact/hooks";
+import { signal } from "@preact/signals";
 import { SEVERITY, VERDICTS, type Verdict } from "../../../drive/limits.js";
 import { SPEED_UNITS } from "../../../drive/units.js";
 import { formatModel, LONGEST_NAME, sharesOf } from "../../../model/model.js";
 import type { MonitorSettings } from "../../../monitor/events.js";
+import { modelNameOf } from "../../../monitor/preferences.js";
 import { download } from "../../../ui/download.js";
 import { capitalise, percent } from "../../../ui/words.js";
-import type { Client, CommandResult } from "../../client.js";
+import type { Client, ModeEdit } from "../../client.js";
+import { ResultNote } from "../result-note.js";
 import { modeColours } from "../trip/mode-colours.js";
-import { ResultNote } from "./result-note.js";
+import { useAction } from "../use-action.js";
+
+/** Unsaved edits, and the saved ones that they change. They outlast a look at another view, and a reconnection. */
+const draft = signal<{ of: string; edits: Required<ModeEdit>[] } | undefined>(undefined);
 
 export function ModeEditor({ client, settings }: { client: Client; settings: MonitorSettings }) {
-  const { model, modelPath, units } = settings;
+  const { model, modelPath = modelNameOf(settings), units } = settings;
   const saved = model.modes.map(({ name, verdict, advice = "" }) => ({ name, verdict, advice }));
-  const [draft, setDraft] = useState<typeof saved>();
-  const [result, setResult] = useState<CommandResult>();
-  // A reconnection brings the same model again, and must not cost the user's edits.
-  useEffect(() => setDraft(undefined), [JSON.stringify(saved)]);
-  const edits = draft?.length === saved.length ? draft : saved;
+  const saving = useAction();
+  const edits = draft.value?.of === JSON.stringify(saved) ? draft.value.edits : saved;
   const [shares, colours] = [sharesOf(model), modeColours(model)];
-  const change = (index: number, edit: Partial<(typeof saved)[number]>) =>
-    setDraft(edits.with(index, { ...edits[index], ...edit }));
+  const change = (index: number, edit: Partial<ModeEdit>) => {
+    draft.value = { of: JSON.stringify(saved), edits: edits.with(index, { ...edits[index], ...edit }) };
+  };
 
-  async function save(event: Event): Promise<void> {
-    event.preventDefault();
-    const twice = edits.find(
-      ({ name }, index) => edits.findIndex((other) => other.name.trim() === name.trim()) < index,
-    );
-    setResult(
-      twice
-        ? { ok: false, messages: [`Two modes are called “${twice.name}”.`] }
-        : await client.send({ type: "edit", modes: edits }),
-    );
+  function checked(): ModeEdit[] {
+    const names = edits.map(({ name }) => name.trim());
+    const twice = names.find((name, index) => names.indexOf(name) < index);
+    if (twice !== undefined) throw new Error(`Two modes are called “${twice}”.`);
+    if (names.includes("")) throw new Error("Each mode needs a name.");
+    return edits.map(({ verdict, advice }, index) => ({
+      name: names[index],
+      verdict,
+      advice: advice.trim() || undefined,
+    }));
   }
+  const save = (event: Event) => {
+    event.preventDefault();
+    void saving.run(async () => client.send({ type: "edit", modes: checked() }));
+  };
+  const downloadEdited = async () => {
+    const modes = checked().map((edit, index) => ({ ...model.modes[index], ...edit }));
+    download("model.json", formatModel({ ...model, modes }));
+  };
 
   return (
     <form class="card editor" onSubmit={save}>
-      <h2 class="message">What was learned{modelPath && ` · ${modelPath}`}</h2>
+      <h2 class="message">What was learned · {modelPath}</h2>
       <p class="quiet">A mode's risk is the share of its members that passed a grip limit within the next second.</p>
       <ul>
         {model.modes.map(({ name, typical, risk, learnedVerdict, inherited }, index) => (
@@ -88,10 +99,10 @@ export function ModeEditor({ client, settings }: { client: Client; settings: Mon
         <button type="submit" class="primary" disabled={JSON.stringify(edits) === JSON.stringify(saved)}>
           Save
         </button>
-        <button type="button" onClick={() => download("model.json", formatModel(model))}>
+        <button type="button" onClick={() => saving.run(downloadEdited)}>
           Download the model
         </button>
-        <ResultNote result={result} />
+        <ResultNote action={saving} />
       </div>
     </form>
   );

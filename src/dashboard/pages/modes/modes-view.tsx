@@ -1,56 +1,37 @@
 import type { Mode, Model } from "../../../model/model.js";
 import { riskiestAxis } from "../../../model/model.js";
-import { FileButton } from "../../../ui/file-button.js";
 import { percent } from "../../../ui/words.js";
 import type { Client } from "../../client.js";
 import type { ScreenState } from "../../screen.js";
+import { DropZone } from "../files/drop-zone.js";
+import type { DroppedLogs } from "../files/dropped-logs.js";
 import { modeColours } from "../trip/mode-colours.js";
 import { Clusters } from "./clusters.js";
-import type { DroppedLogs } from "./dropped-logs.js";
 import { ModeEditor } from "./mode-editor.js";
 import "./modes.css";
-import { ResultNote } from "./result-note.js";
 
 export function ModesView({ client, screen, dropped }: { client: Client; screen: ScreenState; dropped: DroppedLogs }) {
+  const { action, use } = dropped;
+  const isBarred = action.isBusy || (screen.isLive && !screen.ended);
+  const hasLogs = dropped.files.some(({ name }) => !/\.dbc$/i.test(name));
+  const button = (label: string, onClick: () => unknown, isPossible: boolean) => (
+    <button type="button" disabled={isBarred || !isPossible} onClick={onClick}>
+      {label}
+    </button>
+  );
   return (
     <main class="page modes">
-      {!screen.isLive && <DropZone dropped={dropped} />}
+      <DropZone label="Choose logs" dropped={dropped}>
+        {button("Learn from them", () => use("learn"), hasLogs)}
+        {button("Replay", () => use("replay"), hasLogs)}
+        {button("Add to the logbook", () => use("add"), hasLogs)}
+      </DropZone>
       <ModeEditor client={client} settings={screen.settings} />
       <div class="beside">
         <Clusters model={screen.settings.model} units={screen.settings.units} />
         <Successions model={screen.settings.model} />
       </div>
-      {screen.isLive && (
-        <p class="quiet">
-          While a car is watched, logs cannot be replayed or learned from here. Start “modewatch replay” for that.
-        </p>
-      )}
     </main>
-  );
-}
-
-function DropZone({ dropped: { files, isBusy, result, choose, use } }: { dropped: DroppedLogs }) {
-  const logs = files.filter(({ name }) => !/\.dbc$/i.test(name));
-  return (
-    <section class="card drop" aria-busy={isBusy}>
-      <div class="row">
-        <FileButton label="Choose logs" takes="many" onFiles={choose} />
-        <p class="message">
-          {files.length === 0
-            ? "or drop them anywhere on this page. CAN logs need their DBC file with them."
-            : files.length > 3
-              ? `${files.length} files`
-              : files.map(({ name }) => name).join(", ")}
-        </p>
-        <button type="button" class="primary" disabled={isBusy || logs.length === 0} onClick={() => use("learn")}>
-          Learn from them
-        </button>
-        <button type="button" disabled={isBusy || logs.length !== 1} onClick={() => use("replay")}>
-          Replay
-        </button>
-      </div>
-      <ResultNote result={isBusy ? { ok: true, messages: ["Working…"] } : result} />
-    </section>
   );
 }
 

@@ -6,6 +6,7 @@ import type { Moment } from "../../../trip/timeline.js";
 import { momentAt } from "../../../trip/timeline.js";
 import { Dots, type Frame, Plot, rangeOf, type Spot } from "../../../ui/plots.js";
 import type { ScreenState } from "../../screen.js";
+import { modeColours } from "./mode-colours.js";
 
 const MOST_DOTS = 1500;
 /** A live trip's dots are drawn anew after this many seconds. */
@@ -14,13 +15,13 @@ const WIDEST_STEERING = 150;
 
 interface Props {
   screen: ScreenState;
-  colours: string[];
   present: Moment | undefined;
 }
 
 /** Steering and throttle against speed, each with the car's present point. */
-export function Pictures({ screen: { settings, timeline }, colours, present }: Props) {
+export function Pictures({ screen: { settings, timeline }, present }: Props) {
   const { model, limits, units } = settings;
+  const colours = useMemo(() => modeColours(model), [model]);
   const unit = SPEED_UNITS[units];
   const spotOf = (row: Moment | undefined, field: "steering" | "throttle"): Spot[] =>
     typeof row?.speed === "number" && row[field] !== undefined ? [[row.speed / unit, Math.abs(row[field])]] : [];
@@ -39,7 +40,7 @@ export function Pictures({ screen: { settings, timeline }, colours, present }: P
       steering: rows.flatMap((row) => spotOf(row, "steering")).filter(([, angle]) => angle <= WIDEST_STEERING),
       throttle: colours.map((_, mode) => rows.flatMap((row) => (row.mode === mode ? spotOf(row, "throttle") : []))),
     };
-  }, [timeline, Math.floor(timeline.end / REFRESH_SECONDS), colours]);
+  }, [timeline, Math.floor(timeline.end / REFRESH_SECONDS), colours, unit]);
 
   const x = { title: `speed, ${units}`, range: speeds };
   /** All the steering that asks for at least `load` m/s². */
@@ -55,9 +56,9 @@ export function Pictures({ screen: { settings, timeline }, colours, present }: P
     ));
 
   return (
-    <>
-      <section class="card">
-        <h2>Steering by speed{steering.length === 0 && ": no signal"}</h2>
+    <div class="cards pictures">
+      <section class="card" hidden={steering.length === 0}>
+        <h2>Steering by speed</h2>
         <Plot x={x} y={{ title: "steering, °", range: [0, WIDEST_STEERING] }}>
           {(frame) => (
             <>
@@ -79,8 +80,8 @@ export function Pictures({ screen: { settings, timeline }, colours, present }: P
           )}
         </Plot>
       </section>
-      <section class="card">
-        <h2>Throttle by speed{throttle.every((spots) => spots.length === 0) && ": no signal"}</h2>
+      <section class="card" hidden={throttle.every((spots) => spots.length === 0)}>
+        <h2>Throttle by speed</h2>
         <Plot x={x} y={{ title: "throttle, %", range: [0, 100] }}>
           {(frame) => (
             <>
@@ -92,6 +93,6 @@ export function Pictures({ screen: { settings, timeline }, colours, present }: P
           )}
         </Plot>
       </section>
-    </>
+    </div>
   );
 }

@@ -1,10 +1,9 @@
 import { useMemo, useRef } from "preact/hooks";
 import { CHANNELS } from "../../../drive/channels.js";
-import { roundTo, SPEED_UNITS } from "../../../drive/units.js";
+import { roundTo, SPEED_UNITS, type SpeedUnit } from "../../../drive/units.js";
 import type { Timeline } from "../../../trip/timeline.js";
 import { TRACE_MARGINS, Trace } from "../../../ui/chart.js";
 import { capitalise } from "../../../ui/words.js";
-import type { ScreenState } from "../../screen.js";
 import { decimate } from "./decimate.js";
 import { Ribbon } from "./ribbon.js";
 import type { Viewport } from "./viewport.js";
@@ -14,7 +13,8 @@ const RUNS = 350;
 const CLICK_PIXELS = 4;
 
 interface Props {
-  screen: ScreenState;
+  timeline: Timeline;
+  units: SpeedUnit;
   viewport: Viewport;
   colours: string[];
   moment: number;
@@ -22,23 +22,25 @@ interface Props {
 }
 
 /** The linked traces over the ribbon of modes. Drag to pan, scroll to zoom, click to go to a moment. */
-export function Strips({ screen: { settings, timeline }, viewport, colours, moment, onPick }: Props) {
-  const { units } = settings;
+export function Strips({ timeline, units, viewport, colours, moment, onPick }: Props) {
   const { span } = viewport;
   const grip = useMemo(() => gripOf(timeline), [timeline, timeline.length, timeline.end]);
   const traceOf = (key: "speed" | "throttle" | "steering") => {
     const { title, unit } = CHANNELS[key];
     return { key, title: capitalise(title), unit, values: timeline.column(key), scale: 1 };
   };
-  const strips = [
+  const all = [
     { ...traceOf("speed"), range: [0, 50], unit: units, scale: SPEED_UNITS[units] },
     { ...traceOf("throttle"), range: [0, 100] },
     { ...traceOf("steering"), range: [-30, 30] },
     { key: "grip", title: "Grip in use", unit: "m/s²", values: grip, range: [0, 6], scale: 1 },
   ] as const;
+  // A signal that the drive lacks takes no room.
+  const hasSignal = useMemo(() => all.map(({ values }) => values.some((value) => !Number.isNaN(value))), [grip]);
+  const strips = all.filter(({ key }, at) => hasSignal[at] || key === "speed" || key === "grip");
   const data = useMemo(
     () => strips.map(({ values, scale }) => decimate(timeline, values, span, RUNS, scale)),
-    [grip, span[0], span[1]],
+    [grip, span[0], span[1], units],
   );
   const share = (moment - span[0]) / (span[1] - span[0]);
   const row = timeline.indexAt(moment);

@@ -5,11 +5,12 @@ const SPEEDS = [0.5, 1, 2, 4, 8, 16, 64];
 
 interface Props {
   playback: Playback;
-  duration: number;
+  /** The seconds of the trip in view. */
+  bounds: readonly [number, number];
   control(change: Partial<Playback>): void;
 }
 
-export function Transport({ playback: { position, playing, speed }, duration, control }: Props) {
+export function Transport({ playback: { position, playing, speed }, bounds: [start, duration], control }: Props) {
   return (
     <>
       <button type="button" class="primary play" onClick={() => control({ playing: !playing })}>
@@ -19,6 +20,7 @@ export function Transport({ playback: { position, playing, speed }, duration, co
         type="range"
         aria-label="Moment"
         aria-valuetext={clockTime(position)}
+        min={Math.ceil(start)}
         max={Math.ceil(duration)}
         value={position}
         onInput={(event) => control({ position: event.currentTarget.valueAsNumber })}

@@ -1,121 +1,144 @@
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Alert } from "../../../classify/assessment.js";
 import type { Playback } from "../../../monitor/events.js";
+import { SummaryCard } from "../../../report/summary-card.js";
+import { alertKey } from "../../../trip/identity.js";
 import { momentAt } from "../../../trip/timeline.js";
-import { noteInAddress } from "../../../ui/router.js";
+import { addressOf, noteInAddress, route } from "../../../ui/router.js";
 import type { Client } from "../../client.js";
 import type { ScreenState } from "../../screen.js";
 import { AlertList } from "./alert-list.js";
-import { modeColours } from "./mode-colours.js";
 import { Pictures } from "./pictures.js";
-import { Strips } from "./strips.js";
+import { AFTER_RAISING, ALERT_WIDTH, Remarks, TracesCard } from "./traces-card.js";
 import { Transport } from "./transport.js";
-import "./trip.css";
 import { useViewport } from "./viewport.js";
 
-const ALERT_WIDTH = 30;
 /** Browsers limit how often a page may rewrite its URL. */
-const ADDRESS_MILLISECONDS = 400;
+const ADDRESS_MILLISECONDS = 200;
 
+/** The drive that is live or being replayed. A log of several trips shows one at a time. */
 export function TripView({ client, screen }: { client: Client; screen: ScreenState }) {
-  const { source, isLive, playback, timeline } = screen;
-  const { model } = screen.settings;
-  const viewport = useViewport(timeline, isLive);
-  const colours = useMemo(() => modeColours(model), [model]);
-  /** A live trip cannot be sought, but a moment of it can be looked at. */
+  const { source, isLive, playback, timeline, trips, settings, summary } = screen;
+  /** A moment that this page alone looks at: one of a live trip, or the one that a link names. */
   const [inspected, setInspected] = useState<number>();
-  const moment = Math.min(playback?.position ?? inspected ?? timeline.end, timeline.end);
-  const control = (change: Partial<Playback>) => void client.send({ type: "control", ...change });
+  const [marked, setMarked] = useState<string>();
+  const moment = Math.min(inspected ?? playback?.position ?? timeline.end, timeline.end);
+  const at = Math.max(
+    0,
+    trips.findLastIndex(({ from }) => from <= moment),
+  );
+  const trip = isLive ? summary : trips[at];
+  const from = trip && (at > 0 || isLive) ? trip.from : timeline.start;
+  const until = trips[at + 1]?.from ?? Infinity;
+  const bounds = [
+    isLive ? timeline.start : from,
+    trip && until < Infinity ? trip.from + trip.seconds : timeline.end,
+  ] as const;
+  const viewport = useViewport(bounds, isLive);
+  const alerts = useMemo(() => {
+    const own = screen.alerts.filter(({ raisedAt }) => (isLive && !trip) || (raisedAt >= from && raisedAt < until));
+    return isLive ? own.reverse() : own;
+  }, [screen.alerts, trip, until]);
+
+  async function control(change: Partial<Playback>): Promise<void> {
+    // The page looks at the new place at once, so that moments still on their way do not draw it back.
+    const position = change.position ?? inspected;
+    setInspected(position);
+    await client.send({ type: "control", ...change, position });
+    setInspected((latest) => (latest === position ? undefined : latest));
+  }
   const goTo = (position: number, playing?: boolean) =>
     playback ? control({ position, playing }) : setInspected(position);
-
-  /** Until the server has paused at a picked alert, the moments still on their way must not draw the view back. */
-  const isPausing = useRef(false);
-  isPausing.current &&= playback?.playing === true;
-  const pickAlert = useRef<(alert: Alert) => void>(() => {});
-  pickAlert.current = ({ raisedAt }) => {
-    // Times of alerts are rounded, and the moment must not fall just before.
-    goTo(raisedAt + 0.05, false);
-    isPausing.current = true;
-    viewport.show(raisedAt, ALERT_WIDTH);
+  const pickAlert = (alert: Alert) => {
+    setMarked(alertKey(alert));
+    void goTo(alert.raisedAt + AFTER_RAISING, false);
+    viewport.show(alert.raisedAt, ALERT_WIDTH);
   };
 
-  useEffect(viewport.reset, [source]);
+  useEffect(viewport.reset, [source, at]);
   useEffect(() => {
-    const [from, to] = viewport.span;
-    if (playback && !isPausing.current && (moment < from || moment > to))
-      viewport.show(moment + 0.4 * (to - from), to - from);
+    const [left, right] = viewport.span;
+    if (playback && (moment < left || moment > right)) viewport.show(moment + 0.4 * (right - left), right - left);
   }, [moment]);
-  useMomentInAddress(playback?.position);
+  useEffect(() => {
+    const { query } = route.value;
+    const [named, alert, time] = [
+      query.get("trip"),
+      query.get("alert") ?? undefined,
+      Number.parseFloat(query.get("t") ?? ""),
+    ];
+    // A trip that is not being played may be in the logbook.
+    if (named && !trips.some(({ id }) => id === named)) location.replace(addressOf("logbook", { trip: named, alert }));
+    setInspected(Number.isFinite(time) ? time : undefined);
+    setMarked(alert);
+  }, [route.value]);
+
+  const isStill = inspected !== undefined || playback?.playing === false;
+  const address = {
+    trip: isLive ? undefined : trip?.id,
+    alert: isStill ? marked : undefined,
+    t: isStill ? moment.toFixed(2) : undefined,
+  };
+  useEffect(() => {
+    const writing = setTimeout(() => noteInAddress("trip", address), ADDRESS_MILLISECONDS);
+    return () => clearTimeout(writing);
+  }, [JSON.stringify(address)]);
 
   if (!source)
     return (
       <main class="page">
-        <p class="card">No drive is open. Drop a log onto this page.</p>
+        <p class="card">No drive is open. Drop a log onto this page, or look in the logbook.</p>
       </main>
     );
+  const reset = () => {
+    viewport.reset();
+    setInspected(undefined);
+  };
   return (
-    <main class="page trip">
-      <section class="card timeline">
-        <div class="row">
+    <>
+      {((summary && trip) || screen.remarks.length > 0) && (
+        <aside class="page" aria-label="Summary">
+          <Remarks remarks={screen.remarks} />
+          {summary && trip && <SummaryCard summary={trip} units={settings} title={titleOfTrip(at, trips.length)} />}
+        </aside>
+      )}
+      <main class="page trip">
+        <TracesCard
+          {...{ settings, timeline, viewport, moment }}
+          onPick={goTo}
+          reset={{ label: isLive ? "Now" : "All", onClick: reset }}
+        >
           <h2 class="source">{source}</h2>
-          {playback && <Transport playback={playback} duration={timeline.end} control={control} />}
-        </div>
-        <Strips screen={screen} viewport={viewport} colours={colours} moment={moment} onPick={goTo} />
-        <div class="row">
-          <ul class="legend">
-            {model.modes.map(({ name }, mode) => (
-              <li key={name}>
-                <span class="swatch" style={{ background: colours[mode] }} />
-                {name}
-              </li>
-            ))}
-          </ul>
-          <div class="row">
-            <button type="button" aria-label="Earlier" onClick={() => viewport.pan(-0.3)}>
-              ‹
-            </button>
-            <button type="button" aria-label="Later" onClick={() => viewport.pan(0.3)}>
-              ›
-            </button>
-            <button type="button" aria-label="Zoom out" onClick={() => viewport.zoom(2)}>
-              −
-            </button>
-            <button type="button" aria-label="Zoom in" onClick={() => viewport.zoom(0.5)}>
-              +
-            </button>
-            <button
-              type="button"
-              onClick={() => {
-                viewport.reset();
-                setInspected(undefined);
-              }}
+          {trips.length > 1 && (
+            <select
+              aria-label="Trip"
+              value={at}
+              onChange={({ currentTarget }) => goTo(trips[currentTarget.selectedIndex].from)}
             >
-              {isLive ? "Now" : "All"}
-            </button>
-          </div>
-        </div>
-      </section>
-      <AlertList screen={screen} onPick={pickAlert} />
-      <Pictures
-        screen={screen}
-        colours={colours}
-        present={timeline.length > 0 ? momentAt(timeline, timeline.indexAt(moment)) : undefined}
-      />
-    </main>
+              {trips.map(({ from: key }, index) => (
+                <option key={key} value={index}>
+                  Trip {index + 1} of {trips.length}
+                </option>
+              ))}
+            </select>
+          )}
+          {playback && (
+            <Transport
+              playback={{ ...playback, position: moment, playing: !isStill }}
+              bounds={bounds}
+              control={control}
+            />
+          )}
+        </TracesCard>
+        <AlertList alerts={alerts} settings={settings} marked={marked} onPick={pickAlert} />
+        <Pictures
+          screen={screen}
+          present={timeline.length > 0 ? momentAt(timeline, timeline.indexAt(moment)) : undefined}
+        />
+      </main>
+    </>
   );
 }
 
-function useMomentInAddress(position: number | undefined): void {
-  const latest = useRef(position);
-  latest.current = position;
-  useEffect(() => {
-    let written: number | undefined;
-    const writing = setInterval(() => {
-      if (latest.current !== undefined && latest.current !== written)
-        noteInAddress("trip", { t: latest.current.toFixed(1) });
-      written = latest.current;
-    }, ADDRESS_MILLISECONDS);
-    return () => clearInterval(writing);
-  }, []);
-}
+export const titleOfTrip = (at: number, count: number) =>
+  count > 1 ? `How trip ${at + 1} of ${count} went` : "How this drive went";

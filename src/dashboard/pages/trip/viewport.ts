@@ -1,6 +1,5 @@
 import { useState } from "preact/hooks";
 import { clamp } from "../../../drive/units.js";
-import type { Timeline } from "../../../trip/timeline.js";
 
 const [NARROWEST, LIVE_WIDTH] = [4, 90];
 
@@ -16,10 +15,10 @@ export interface Viewport {
   reset(): void;
 }
 
-export function useViewport(timeline: Timeline, isLive: boolean): Viewport {
+/** It keeps within `bounds`. */
+export function useViewport([start, last]: readonly [number, number], isLive: boolean): Viewport {
   const [chosen, setChosen] = useState<readonly [number, number]>();
-  const { start } = timeline;
-  const end = Math.max(timeline.end, start + (isLive ? LIVE_WIDTH : NARROWEST));
+  const end = Math.max(last, start + (isLive ? LIVE_WIDTH : NARROWEST));
   const usual = [isLive ? end - LIVE_WIDTH : start, end] as const;
   const within = (from: number, wanted: number) => {
     const width = clamp(wanted, NARROWEST, end - start);

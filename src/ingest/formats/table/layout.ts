@@ -47,7 +47,7 @@ function meritOf(cells: readonly string[], mappings: readonly Mapping[]): number
   );
   const words = cells.filter((cell) => /\p{L}/u.test(cell) && !isUnit(cell) && !looksLikeTime(cell)).length;
   return (
-    100 * Number(channels.has("speed")) +
+    100 * Number(channels.has("speed") || channels.has("latitude")) +
     50 * Number(channels.has("time")) +
     10 * channels.size +
     Math.min(words, 90) / 10

@@ -2,7 +2,7 @@ import type { Observable } from "rxjs";
 import type { Sample } from "../../../drive/channels.js";
 import type { Remark } from "../../../drive/log.js";
 import { roundTo } from "../../../drive/units.js";
-import type { BytePort } from "../link.js";
+import type { OpenPort } from "../link.js";
 import { fromTask, pause, retryForever } from "../link.js";
 import { Adapter, NoAnswer } from "./adapter.js";
 import { Poller } from "./poller.js";
@@ -10,9 +10,6 @@ import { Poller } from "./poller.js";
 const RESET_MILLISECONDS = 3000;
 /** A prompt left over from before can end the wait for the reset too early. */
 const SETTLING_MILLISECONDS = 300;
-
-/** Opens a port, which closes with the signal. `unanswered` counts the earlier ones on which no dongle answered. */
-export type OpenPort = (signal: AbortSignal, unanswered: number) => Promise<BytePort>;
 
 /** `calls` are signs that the driver is there, on which a parked car is asked again. */
 export function elm327Samples(

@@ -1,8 +1,8 @@
 import type { Remote } from "comlink";
 import { useState } from "preact/hooks";
+import { Checkbox, NumberField, numberIn, Select } from "../../../ui/fields.js";
 import type { Grouping, Shelf } from "../../images/album.js";
 import { FEATURE_NAMES, type FeatureName } from "../../images/features.js";
-import { Checkbox, NumberField, numberIn, Select } from "../fields.js";
 import { CancelButton, Fault, useWorker } from "../use-worker.js";
 import type { Jobs } from "../worker.js";
 import { type Photo, PictureCanvas, Swatch } from "./picture.js";

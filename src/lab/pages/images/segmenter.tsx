@@ -1,7 +1,7 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { NumberField, numberIn, Select } from "../../../ui/fields.js";
 import { percent } from "../../../ui/words.js";
 import { PIXEL_CHANNELS, type PixelChannels, type Segmentation } from "../../images/segment.js";
-import { NumberField, numberIn, Select } from "../fields.js";
 import { CancelButton, Fault, useWorker } from "../use-worker.js";
 import { PictureCanvas, Swatch } from "./picture.js";
 

@@ -8,8 +8,8 @@ import {
   START_NAMES,
 } from "../../../cluster/parameters.js";
 import { checkWhole, countOf, type Points } from "../../../cluster/points.js";
+import { NumberField, numberIn, Select } from "../../../ui/fields.js";
 import type { Choice } from "../../points/experiment.js";
-import { NumberField, numberIn, Select } from "../fields.js";
 
 /** The form as typed. What is empty is left to the method. */
 export type Form = { algorithm: Algorithm } & Partial<Record<Parameter | "seed", string>>;

@@ -1,3 +1,8 @@
+import type { InputHTMLAttributes } from "preact";
+import { useEffect, useState } from "preact/hooks";
+
+type TextOptions = Pick<InputHTMLAttributes, "placeholder" | "inputMode" | "maxLength"> & { type?: "date" };
+
 interface FieldProps<Value> {
   label: string;
   value: Value;
@@ -42,7 +47,7 @@ export function Select<Value extends string>({
       <select aria-label={label} value={value} onChange={(event) => onChange(event.currentTarget.value as Value)}>
         {options.map((option) => (
           <option key={option} value={option}>
-            {titles?.[option] ?? option}
+            {titles && Object.hasOwn(titles, option) ? titles[option] : option}
           </option>
         ))}
       </select>
@@ -55,6 +60,23 @@ export function Checkbox({ label, value, onChange }: FieldProps<boolean>) {
     <label class="tick">
       <input type="checkbox" checked={value} onChange={(event) => onChange(event.currentTarget.checked)} />
       {label}
+    </label>
+  );
+}
+
+/** It tells of a change once the user has finished with it. */
+export function TextField({ label, value, onChange, ...input }: FieldProps<string> & TextOptions) {
+  const [typed, setTyped] = useState(value);
+  useEffect(() => setTyped(value), [value]);
+  return (
+    <label class="field">
+      {label}
+      <input
+        {...(input as InputHTMLAttributes<HTMLInputElement>)}
+        value={typed}
+        onInput={(event) => setTyped(event.currentTarget.value)}
+        onChange={(event) => onChange(event.currentTarget.value)}
+      />
     </label>
   );
 }

@@ -1,0 +1,57 @@
+import { InputError } from "../drive/input-error.js";
+import type { Remark } from "../drive/log.js";
+import type { NamedBytes } from "../ingest/bytes.js";
+import { upTo, wholeOf } from "../ingest/bytes.js";
+import { isPhoneExport } from "../ingest/formats/phone-export.js";
+import type { ParseOptions } from "../ingest/log-parser.js";
+import type { Content, ParsedLog } from "../ingest/read-log.js";
+import { LOG_FILE, readDbc, readLog, unzipped } from "../ingest/read-log.js";
+import type { Model } from "../model/model.js";
+import { LARGEST_MODEL_MB, parseModel } from "../model/schema.js";
+import type { OpenLog } from "../monitor/monitor.js";
+
+/** Files that were dropped together, and the logs among them. */
+export class DroppedFiles {
+  private readonly opened: ParsedLog[] = [];
+
+  constructor(
+    private readonly files: readonly NamedBytes[],
+    private readonly reading: ParseOptions,
+  ) {}
+
+  /** Those of the first log that was not read to its end. */
+  get unreadColumns(): string[] | undefined {
+    const names = this.opened.find((log) => !log.isRead)?.parser.chooser.sources.map(({ name }) => name);
+    return names?.some(Boolean) ? [...new Set(names.filter(Boolean))] : undefined;
+  }
+
+  async model(): Promise<Model> {
+    const [{ name, bytes }] = this.files;
+    return parseModel(await (await wholeOf(upTo(LARGEST_MODEL_MB, name, bytes()))).text(), name);
+  }
+
+  /** The files of a phone's export are one log, and a zip of other logs is so many. */
+  async logs(): Promise<OpenLog[]> {
+    const dbcFile = this.files.find(({ name }) => /\.dbc$/i.test(name));
+    const dbc = dbcFile ? await readDbc(dbcFile.name, dbcFile.bytes()) : this.reading.dbc;
+    const opener = (name: string, content: () => Content) => (onRemark: Remark) => {
+      const log = readLog(name, content, { ...this.reading, dbc, onRemark });
+      this.opened.push(log);
+      return log;
+    };
+
+    const files = this.files.filter((file) => file !== dbcFile);
+    if (files.length === 0) throw new InputError("drop a log together with the DBC file");
+    if (isPhoneExport(files.map(({ name }) => name))) return [opener("the phone's export", () => ({ files }))];
+    const unpacked: OpenLog[] = [];
+    for (const file of files) {
+      const content = /\.zip$/i.test(file.name)
+        ? await unzipped(file.name, file.bytes()).catch(() => undefined)
+        : undefined;
+      const within = content && "files" in content ? content.files.filter(({ name }) => LOG_FILE.test(name)) : [];
+      const several = within.length > 1 && !isPhoneExport(within.map(({ name }) => name));
+      unpacked.push(...(several ? within : [file]).map(({ name, bytes }) => opener(name, bytes)));
+    }
+    return unpacked;
+  }
+}

@@ -1,0 +1,99 @@
+import { useEffect, useMemo, useRef } from "preact/hooks";
+import { VERDICTS } from "../../../drive/limits.js";
+import { metresBetween } from "../../../drive/track.js";
+import { alertKey } from "../../../trip/identity.js";
+import type { LoggedAlert, Traces } from "../../../trip/logbook.js";
+import { FITTING, useLayer, useMap } from "./map.js";
+
+export interface Fix {
+  time: number;
+  latitude: number;
+  longitude: number;
+  /** The gravest on the way from the fix before. */
+  level: string;
+}
+
+export function routeOf(traces: Traces): Fix[] {
+  const [times, levels] = [traces.column("time"), traces.column("level")];
+  const [latitudes, longitudes] = [traces.column("latitude"), traces.column("longitude")];
+  const route: Fix[] = [];
+  let gravest = -1;
+  for (let row = 0; row < traces.length; row++) {
+    if (levels[row] > gravest) gravest = levels[row];
+    if (Number.isNaN(latitudes[row])) continue;
+    route.push({
+      time: times[row],
+      latitude: latitudes[row],
+      longitude: longitudes[row],
+      level: VERDICTS[gravest] ?? "no-data",
+    });
+    gravest = -1;
+  }
+  return route;
+}
+
+/** Nothing is known of the way between fixes that are further apart than this many seconds. */
+const LONGEST_STEP = 20;
+const spotOf = ({ latitude, longitude }: Pick<Fix, "latitude" | "longitude">): [number, number] => [
+  latitude,
+  longitude,
+];
+
+/** For each level, the stretches that had it. */
+function stretchesOf(route: readonly Fix[]): Map<string, [number, number][][]> {
+  const stretches = new Map(["no-data", ...VERDICTS].map((level) => [level, [] as [number, number][][]]));
+  let before = "";
+  for (let at = 1; at < route.length; at++) {
+    const level = route[at].time - route[at - 1].time > LONGEST_STEP ? "no-data" : route[at].level;
+    if (level !== before) stretches.get(level)?.push([spotOf(route[at - 1])]);
+    stretches.get(level)?.at(-1)?.push(spotOf(route[at]));
+    before = level;
+  }
+  return stretches;
+}
+
+interface Props {
+  route: readonly Fix[];
+  alerts: readonly LoggedAlert[];
+  marked: string | undefined;
+  moment: number;
+  onPick(moment: number): void;
+  onPickAlert(alert: LoggedAlert): void;
+}
+
+/** The route by level, with its alerts, and the moment that the traces show. */
+export function RouteMap(props: Props) {
+  const { route, alerts, marked, moment } = props;
+  const latest = useRef(props);
+  latest.current = props;
+  const { drawing, element } = useMap("The route");
+  const here = useMemo(() => route.findLast(({ time }) => time <= moment) ?? route[0], [route, moment]);
+
+  useEffect(() => {
+    drawing?.map.fitBounds(route.map(spotOf), FITTING).on("click", ({ latlng: { lat, lng } }) => {
+      const distances = route.map((fix) => metresBetween(fix, { latitude: lat, longitude: lng }));
+      const nearest = distances.reduce((best, metres, at) => (metres < distances[best] ? at : best), 0);
+      latest.current.onPick(route[nearest].time);
+    });
+  }, [drawing]);
+  useLayer(drawing, [route], ({ leaflet }) =>
+    [...stretchesOf(route)].map(([level, lines]) =>
+      leaflet.polyline(lines, { className: `route ${level}`, interactive: false }),
+    ),
+  );
+  useLayer(drawing, [route, alerts, marked], ({ leaflet }) =>
+    alerts.flatMap((alert) => {
+      const { latitude, longitude, excused, level } = alert;
+      if (latitude === undefined || longitude === undefined) return [];
+      const options = { radius: alertKey(alert) === marked ? 13 : 8, className: `spot ${excused ? "no-data" : level}` };
+      return leaflet
+        .circleMarker([latitude, longitude], { ...options, bubblingMouseEvents: false })
+        .on("click", () => latest.current.onPickAlert(alert));
+    }),
+  );
+  useLayer(drawing, [here, route, alerts, marked], ({ leaflet, map }) => {
+    map.panInside(spotOf(here), FITTING);
+    return [leaflet.circleMarker(spotOf(here), { radius: 5, className: "spot here", interactive: false })];
+  });
+  return element;
+}

@@ -1,0 +1,106 @@
+import { closeSync, openSync } from "node:fs";
+import Database from "libsql";
+import pLimit from "p-limit";
+import { InputError } from "../../drive/input-error.js";
+import type { RecordingStore, Store, Transaction } from "../../logbook/store.js";
+import { ENTRY_INDEXES, NEWER_LOGBOOK, SCHEMA_VERSION, TABLES } from "../../logbook/store.js";
+import { explainPath } from "../files/file-error.js";
+import { PRIVATE } from "../files/replace-file.js";
+
+/** Another process may be compacting a large logbook. */
+const WAITING_MILLISECONDS = 60_000;
+const fieldOf = (field: string) => `json_extract(json, '$.${field}')`;
+
+/** The tables as rows of JSON. The journal is the kind that is deleted at each commit, as a write-ahead log keeps old rows. */
+export class SqliteStore implements Store {
+  private readonly database: Database.Database;
+  private readonly statements = new Map<string, Database.Statement>();
+  private readonly inTurn = pLimit(1);
+
+  constructor(
+    private readonly path: string,
+    readonly recordings: RecordingStore,
+  ) {
+    try {
+      closeSync(openSync(path, "a", PRIVATE));
+      this.database = new Database(path);
+      this.database.exec(`PRAGMA busy_timeout = ${WAITING_MILLISECONDS}; PRAGMA secure_delete = ON`);
+      this.migrate();
+    } catch (error) {
+      throw this.explain(error);
+    }
+  }
+
+  transact<Result>(mode: "read" | "write", work: (tables: Transaction) => Promise<Result>): Promise<Result> {
+    return this.inTurn(async () => {
+      const { database } = this;
+      try {
+        database.exec(mode === "write" ? "BEGIN IMMEDIATE" : "BEGIN");
+        const result = await work(this.tables);
+        database.exec("COMMIT");
+        return result;
+      } catch (error) {
+        if (database.inTransaction) database.exec("ROLLBACK");
+        throw this.explain(error);
+      }
+    });
+  }
+
+  /** A deleted row is overwritten at once, but copies of it can lie in pages from which it was once moved. */
+  compact(): Promise<void> {
+    return this.inTurn(() => {
+      try {
+        this.database.exec("VACUUM");
+      } catch (error) {
+        // Deleting must work on a full disk.
+        if (!isFull(error)) throw this.explain(error);
+      }
+    });
+  }
+
+  private readonly tables: Transaction = {
+    get: async (table, id) => this.select(table, "id = ?", id)[0],
+    all: async (table) => this.select(table, "1"),
+    find: async (field, low, high = low) => this.select("entries", `${fieldOf(field)} BETWEEN ? AND ?`, low, high),
+    put: async (table, row) =>
+      void this.prepare(`REPLACE INTO ${table} VALUES (?, ?)`).run([row.id, JSON.stringify(row)]),
+    delete: async (table, id) => void this.prepare(`DELETE FROM ${table} WHERE id = ?`).run([id]),
+  };
+
+  /** One text for all rows is many times quicker to fetch than a text for each. */
+  private select(table: string, condition: string, ...values: (string | number)[]) {
+    const [{ rows }] = this.prepare(`SELECT group_concat(json) AS rows FROM ${table} WHERE ${condition}`).all(
+      values,
+    ) as {
+      rows: string | null;
+    }[];
+    return JSON.parse(`[${rows ?? ""}]`);
+  }
+
+  private prepare(sql: string): Database.Statement {
+    if (!this.statements.has(sql)) this.statements.set(sql, this.database.prepare(sql));
+    return this.statements.get(sql) as Database.Statement;
+  }
+
+  private migrate(): void {
+    const [{ user_version: version }] = this.prepare("PRAGMA user_version").all() as { user_version: number }[];
+    if (version > SCHEMA_VERSION) throw new InputError(`${this.path}: ${NEWER_LOGBOOK}`);
+    if (version === SCHEMA_VERSION) return;
+    const schema = [
+      ...TABLES.map((table) => `CREATE TABLE IF NOT EXISTS ${table} (id TEXT PRIMARY KEY, json TEXT NOT NULL)`),
+      ...ENTRY_INDEXES.map((field) => `CREATE INDEX IF NOT EXISTS by_${field} ON entries (${fieldOf(field)})`),
+      `PRAGMA user_version = ${SCHEMA_VERSION}`,
+    ];
+    this.database.exec(`BEGIN IMMEDIATE; ${schema.join("; ")}; COMMIT`);
+  }
+
+  private explain(error: unknown): unknown {
+    const { code = "", message } = error as { code?: string; message: string };
+    if (isFull(error)) return new Error(`${this.path}: there is no room for it on the disk`);
+    if (/^SQLITE_(NOTADB|CORRUPT)/.test(code))
+      return new InputError(`${this.path}: this logbook is damaged (${message})`);
+    return code.startsWith("SQLITE") ? new Error(`${this.path}: ${message}`) : explainPath(this.path, error);
+  }
+}
+
+const isFull = (error: unknown) => /^SQLITE_(FULL|IOERR_WRITE)/.test((error as { code?: string }).code ?? "");

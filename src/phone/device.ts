@@ -1,0 +1,84 @@
+import { proxy, wrap } from "comlink";
+import type { IDBPDatabase } from "idb";
+import type { Device } from "../dashboard/session.js";
+import type { Log } from "../drive/log.js";
+import { StoredLogbook } from "../logbook/stored-logbook.js";
+import type { Model } from "../model/model.js";
+import { formatModel } from "../model/model.js";
+import { checkModel, parseModel } from "../model/schema.js";
+import type { MonitorSettings } from "../monitor/events.js";
+import type { Preferences } from "../monitor/preferences.js";
+import { DEFAULT_SETTINGS, withPreferences } from "../monitor/preferences.js";
+import { localDay, localTime } from "../ui/words.js";
+import { IndexedDbStore, KEPT } from "./database.js";
+import type { Learner } from "./pages/worker.js";
+
+const PREFERENCES = "preferences";
+
+/** What the app keeps on the phone, and its worker. */
+export class Phone implements Device {
+  readonly store: IndexedDbStore;
+  private readonly trips: StoredLogbook;
+
+  constructor(private readonly database: IDBPDatabase) {
+    this.store = new IndexedDbStore(database);
+    this.trips = new StoredLogbook(this.store, () => this.keptSettings());
+  }
+
+  async keptSettings(): Promise<MonitorSettings> {
+    const preferences: Preferences = (await this.database.get(KEPT, PREFERENCES)) ?? {};
+    const { modelPath } = preferences;
+    const settings = withPreferences(DEFAULT_SETTINGS, preferences);
+    return modelPath
+      ? { ...settings, modelPath, model: parseModel(await this.database.get(KEPT, modelPath), modelPath) }
+      : settings;
+  }
+
+  async keep(preferences: Preferences): Promise<void> {
+    await this.change<Preferences>(PREFERENCES, (kept) => ({ ...kept, ...preferences }));
+  }
+
+  async changeModel(path: string, change: (stored: Model) => Model): Promise<Model> {
+    return parseModel(
+      await this.change<string>(path, (text) => formatModel(checkModel(change(parseModel(text, path)), path))),
+    );
+  }
+
+  async adoptModel(model: Model): Promise<string> {
+    const now = new Date();
+    const modelPath = `your model of ${localDay(now)} ${localTime(now, true)}`;
+    await this.database.put(KEPT, formatModel(checkModel(model, modelPath)), modelPath);
+    await this.keep({ modelPath });
+    return modelPath;
+  }
+
+  /** The worker pulls the logs batch by batch. */
+  async learn(logs: Log[]): Promise<Model> {
+    const worker = new Worker("worker.js", { type: "module" });
+    const readers = logs.map(async function* ({ batches }) {
+      yield* batches;
+    });
+    const failed = new Promise<never>((_, fail) =>
+      worker.addEventListener("error", () => fail(new Error("the learning could not run"))),
+    );
+    const pull = proxy(async (log: number) => (await readers[log].next()).value ?? undefined);
+    return Promise.race([
+      wrap<Learner>(worker)(
+        logs.map(({ id }) => id),
+        pull,
+      ),
+      failed,
+    ]).finally(() => worker.terminate());
+  }
+
+  async logbook(): Promise<StoredLogbook> {
+    return this.trips;
+  }
+
+  private async change<Value>(key: string, change: (kept: Value) => Value): Promise<Value> {
+    const transaction = this.database.transaction(KEPT, "readwrite");
+    const changed = change(await transaction.store.get(key));
+    await Promise.all([transaction.store.put(changed, key), transaction.done]);
+    return changed;
+  }
+}
