@@ -161,7 +161,12 @@ export class Session implements Client {
     this.refuseWhileDriving();
     if (logs.length === 0) throw new InputError("there are no trips to learn from yet");
     const model = await this.device.learn(logs.length > 1 ? logs.map((log) => unlessRefused(log, remark)) : logs);
-    await this.adopt(model, `Learned ${model.modes.length} modes, and saved them`, remark);
+    await this.adopt(
+      model,
+      `Learned ${model.modes.length} modes, and saved them`,
+      remark,
+      this.settings.value.modelPath,
+    );
   }
 
   /** Heavy work would hold up the warnings. */
@@ -171,8 +176,8 @@ export class Session implements Client {
       throw new InputError("this dashboard is watching a car. Logs can be used once the drive has ended");
   }
 
-  private async adopt(model: Model, done: string, remark: Remark): Promise<void> {
-    const modelPath = await this.device.adoptModel(model, this.settings.value.modelPath, remark);
+  private async adopt(model: Model, done: string, remark: Remark, before?: string): Promise<void> {
+    const modelPath = await this.device.adoptModel(model, before, remark);
     await this.useSettings({ ...this.settings.value, model, modelPath });
     remark(`${done} to ${modelPath}`);
   }

@@ -2,8 +2,8 @@
 
 import type { Sample } from "./channels.js";
 import type { Position } from "./track.js";
-import { offsetBetween, positionOf } from "./track.js";
-import { KMH_PER_MPS, RADIANS_PER_DEGREE, roundTo } from "./units.js";
+import { bearingOf, offsetBetween, positionOf } from "./track.js";
+import { KMH_PER_MPS, roundTo } from "./units.js";
 
 /** Fixes closer than this many seconds differ mostly by noise. */
 const SHORTEST_SPAN = 0.9;
@@ -11,6 +11,10 @@ const SHORTEST_SPAN = 0.9;
 const STANDING_SECONDS = 3;
 /** Fixes that are further apart than this many seconds need no smoothing. */
 const SMOOTHED_SPAN = 2.5;
+/** A span this many times the usual one is a gap, such as a tunnel. The line across it is not the way that the car went. */
+const GAP_SPANS = 3;
+/** Below this speed, legs that together get less than this share of their length are the jitter of a parked receiver. */
+const JITTER = { speed: 6, share: 0.7 };
 /** A logged speed or heading that has been missing for this many seconds is taken from the positions. */
 const MISSING_SECONDS = 5;
 /** A fix that would take more m/s² than this is a reflection. They come up to this many in a row. */
@@ -35,6 +39,7 @@ export class Course {
   private legs: Leg[] = [];
   private speed: number | undefined;
   private heading: number | undefined;
+  private usualSpan: number | undefined;
   private reflections = 0;
   private speedAt = -Infinity;
   private headingAt = -Infinity;
@@ -79,7 +84,11 @@ export class Course {
       return false;
 
     const isSparse = seconds > SMOOTHED_SPAN * (1 + this.reflections);
-    this.legs = isSparse ? [leg, leg, leg] : [...this.legs.slice(-2), leg];
+    const { usualSpan = seconds } = this;
+    if (isSparse && seconds > GAP_SPANS * usualSpan) [this.legs, this.speed, this.heading] = [[], undefined, undefined];
+    else this.legs = isSparse ? [leg, leg, leg] : [...this.legs.slice(-2), leg];
+    // One gap leaves it short enough to tell the next, and a logger that has slowed down is soon believed.
+    this.usualSpan = Math.min(Math.max(seconds, 0.9 * usualSpan), 2 * usualSpan);
     [this.fix, this.fixAt, this.reflections] = [fix, time, 0];
     if (this.legs.length === 3) this.smooth(isSparse);
     return true;
@@ -87,10 +96,11 @@ export class Course {
 
   /** The median of three legs drops one that is off, and keeps a stop as steep as it was. The heading is of all three. */
   private smooth(isSparse: boolean): void {
-    const [first, second, third] = this.legs;
+    const total = (part: keyof Leg) => this.legs.reduce((sum, leg) => sum + leg[part], 0);
+    const [east, north] = [total("east"), total("north")];
     const [, median] = this.legs.map(({ speed }) => speed).sort((a, b) => a - b);
-    this.speed = isSparse ? median : (median + (this.speed ?? median)) / 2;
-    const angle = Math.atan2(first.east + second.east + third.east, first.north + second.north + third.north);
-    if (median >= SLOWEST_HEADING) this.heading = (angle / RADIANS_PER_DEGREE + 360) % 360;
+    const speed = median < JITTER.speed && Math.hypot(east, north) < JITTER.share * total("speed") ? 0 : median;
+    this.speed = isSparse ? speed : (speed + (this.speed ?? speed)) / 2;
+    if (speed >= SLOWEST_HEADING) this.heading = bearingOf(east, north);
   }
 }

@@ -37,6 +37,11 @@ export function pointOnEarth({ latitude, longitude }: Position): [number, number
   ];
 }
 
+/** Clockwise from north, from 0 to 360. */
+export function bearingOf(east: number, north: number): number {
+  return (Math.atan2(east, north) / RADIANS_PER_DEGREE + 360) % 360;
+}
+
 /** How far it is to the left from one heading to another, the short way round. */
 export function degreesLeft(from: number, to: number): number {
   return ((from - to + 900) % 360) - 180;

@@ -1,31 +1,18 @@
-// How trips come into a logbook: from a monitor's recording, or from any other log.
+// How a logbook keeps up with its recordings.
 
-import type { Sample } from "../drive/channels.js";
 import { InputError } from "../drive/input-error.js";
-import { recordingHeader, recordingLine } from "../drive/native-log.js";
 import { readLog } from "../ingest/read-log.js";
 import { signalsOf } from "../model/features.js";
 import type { MonitorSettings } from "../monitor/events.js";
-import type { OpenLog } from "../monitor/monitor.js";
-import type { ListedTrip } from "../trip/logbook.js";
 import { baseName } from "../ui/words.js";
 import type { FoundTrip, Judgement } from "./judging.js";
 import { judgeRecording } from "./judging.js";
-import { listedOf, load, rescored, save } from "./records.js";
+import { load, rescored, save } from "./records.js";
 import { blanker } from "./rows.js";
 import { loadSettings, storeSettings } from "./settings-store.js";
 import type { Entry, Recording, Store, StoredSettings, Transaction } from "./store.js";
 
-/** Another export of a drive begins and lasts within this many seconds of it, and is as long within this share. */
-const SAME_DRIVE = { seconds: 5, share: 0.02 };
-
-export interface Added {
-  added: ListedTrip[];
-  /** Those that the logbook had already. */
-  known: ListedTrip[];
-}
-
-const newRecording = (id: string, name: string, settings: StoredSettings): Recording => ({
+export const newRecording = (id: string, name: string, settings: StoredSettings): Recording => ({
   id,
   name,
   settings: [{ row: 0, settings }],
@@ -49,15 +36,17 @@ export async function noteSettings(store: Store, id: string, row: number, latest
 export async function fileRecording(store: Store, id: string, hasEnded: boolean): Promise<void> {
   const { recordings } = store;
   const recording = await store.transact("read", (tables) => tables.get("recordings", id));
-  if (!recording?.open) return;
-  const isOver = hasEnded || !(await recordings.isAlive(recording.open.writer));
+  // A writer that was taken for dead still files its drive.
+  if (!recording || !(recording.open || hasEnded)) return;
+  const { writer = "", filedSize = -1 } = recording.open ?? {};
+  const isOver = hasEnded || !(await recordings.isAlive(writer));
   const size = await recordings.sizeOf(id);
-  const hasGrown = size !== undefined && size !== recording.open.filedSize;
+  const hasGrown = size !== undefined && size !== filedSize;
   if (!hasGrown && !isOver) return;
 
   const judgement = hasGrown ? await judgeStored(store, recording) : { trips: [], remarks: [] };
   const settings = await Promise.all(judgement.trips.map((found) => storeSettings(store, found.settings)));
-  const open = isOver ? undefined : { ...recording.open, filedSize: size ?? -1 };
+  const open = isOver ? undefined : { writer, filedSize: size ?? -1 };
   await store.transact("write", async (tables) => {
     // Someone else has filed it meanwhile, or deleted a trip of it.
     if (JSON.stringify(await tables.get("recordings", id)) !== JSON.stringify(recording)) return;
@@ -73,6 +62,8 @@ export async function fileRecording(store: Store, id: string, hasEnded: boolean)
     }
     await tables.put("recordings", { ...recording, open });
   });
+  // One in which the car never moved would keep its position where nobody could delete it.
+  if (isOver && !recordings.areVisible) await scrub(store, id);
 }
 
 /** A recording with nothing to judge in it has no trips. */
@@ -96,19 +87,26 @@ async function extend(
   { remarks }: Judgement,
 ) {
   const { details } = await load(tables, entry.id);
-  const longer = { ...details, settings, remarks, judged: found.summary, alerts: found.alerts };
+  const longer = {
+    ...details,
+    settings,
+    remarks,
+    channels: found.channels,
+    judged: found.summary,
+    alerts: found.alerts,
+  };
   const filing = { ...entry, rows: [entry.rows[0], found.rows[1]] as const, fingerprint: found.trip.fingerprint };
   await save(tables, filing, rescored(longer, found.trip, found.settings.model));
 }
 
-function saveNew(
+export function saveNew(
   tables: Transaction,
   recording: string,
   found: FoundTrip,
   settings: StoredSettings,
   { remarks }: Judgement,
 ) {
-  const { rows, offset, summary, alerts, trip } = found;
+  const { rows, offset, channels, summary, alerts, trip } = found;
   const startedAt = Date.parse(summary.started ?? "") || Date.now();
   const filing = {
     recording,
@@ -118,7 +116,16 @@ function saveNew(
     driver: summary.driver,
     isPrivate: false,
   };
-  return save(tables, filing, { id: summary.id, offset, settings, judged: summary, alerts, excuses: [], remarks });
+  return save(tables, filing, {
+    id: summary.id,
+    offset,
+    channels,
+    settings,
+    judged: summary,
+    alerts,
+    excuses: [],
+    remarks,
+  });
 }
 
 /** Brings a logbook up to date with what monitors have recorded, and finishes whatever was cut short. */
@@ -151,82 +158,13 @@ export async function scrub(store: Store, id: string): Promise<void> {
     "read",
     async (tables) => [await tables.get("recordings", id), await tables.find("recording", id)] as const,
   );
-  if (!recording) return;
+  if (!recording || (await store.recordings.isAway(id))) return;
   const isSpent = trips.length === 0 && !recording.open;
   if (isSpent) await store.recordings.remove(id);
-  else await store.recordings.overwrite(id, blanker(recording));
+  else if (recording.isDirty) await store.recordings.overwrite(id, blanker(recording));
   await store.transact("write", async (tables) => {
     const isSame = JSON.stringify(await tables.get("recordings", id)) === JSON.stringify(recording);
     if (isSpent) await tables.delete("recordings", id);
     else if (isSame) await tables.put("recordings", { ...recording, isDirty: false });
   });
-}
-
-/** Keeps a copy of a log's readings, and files those of its trips that are new. */
-export async function addLog(store: Store, open: OpenLog, by: MonitorSettings, driver?: string): Promise<Added> {
-  const remarks: string[] = [];
-  const log = open((text) => remarks.push(text));
-  const signals = signalsOf(by.model);
-  log.askFor?.(signals);
-  const named = { id: baseName(log.id), facts: log.facts ?? {} };
-  const copy = await store.recordings.create();
-  async function* copied(): AsyncGenerator<readonly Sample[]> {
-    let isFirst = true;
-    for await (const batch of log.batches) {
-      let text = "";
-      for (const sample of batch) {
-        if (isFirst) text = recordingHeader(signals);
-        text += recordingLine(sample, signals, isFirst ? { ...named.facts, driver: undefined } : undefined);
-        isFirst = false;
-      }
-      await copy.append(text);
-      yield batch;
-    }
-  }
-
-  try {
-    const judgement = await judgeRecording({ ...named, batches: copied() }, [{ row: 0, settings: by }]);
-    if (judgement.trips.length === 0) throw new InputError(`${log.id}: the car never moves in it, so it holds no trip`);
-    await copy.close();
-    judgement.remarks = [...remarks.map((text) => text.replace(log.id, named.id)), ...judgement.remarks];
-    for (const { summary } of judgement.trips) summary.driver = driver || summary.driver || by.driver;
-    const recording = newRecording(copy.id, named.id, await storeSettings(store, by));
-    const result = await store.transact("write", (tables) => fileCopy(tables, recording, judgement));
-    if (result.known.length > 0) await scrub(store, copy.id);
-    return result;
-  } catch (error) {
-    await copy.close().catch(() => {});
-    const isFiled = await store.transact("read", (tables) => tables.get("recordings", copy.id));
-    if (!isFiled) await store.recordings.remove(copy.id);
-    throw error;
-  }
-}
-
-async function fileCopy(tables: Transaction, recording: Recording, judgement: Judgement): Promise<Added> {
-  const result: Added = { added: [], known: [] };
-  for (const found of judgement.trips) {
-    const twin = await twinOf(tables, found);
-    if (twin) recording.erased.push(found.rows);
-    const entry = twin ?? (await saveNew(tables, recording.id, found, recording.settings[0].settings, judgement));
-    result[twin ? "known" : "added"].push(listedOf(entry));
-  }
-  await tables.put("recordings", { ...recording, isDirty: result.known.length > 0 });
-  return result;
-}
-
-/** The same drive: by its id, by its speeds, or by its start, length and distance. */
-async function twinOf(tables: Transaction, { summary, trip }: FoundTrip): Promise<Entry | undefined> {
-  const startedAt = Date.parse(summary.started ?? "");
-  const reach = 1000 * SAME_DRIVE.seconds;
-  const atOnce = Number.isNaN(startedAt) ? [] : await tables.find("startedAt", startedAt - reach, startedAt + reach);
-  const isAlike = ({ km, seconds, vehicle = summary.vehicle, driver = summary.driver }: Entry) =>
-    Math.abs(km / summary.km - 1) <= SAME_DRIVE.share &&
-    Math.abs(seconds - summary.seconds) <= SAME_DRIVE.seconds &&
-    vehicle === (summary.vehicle ?? vehicle) &&
-    driver === (summary.driver ?? driver);
-  return (
-    (await tables.get("entries", summary.id)) ??
-    (await tables.find("fingerprint", trip.fingerprint))[0] ??
-    atOnce.find(isAlike)
-  );
 }

@@ -2,6 +2,7 @@ import { BehaviorSubject, map, tap } from "rxjs";
 import type { Alert, Assessment } from "../classify/assessment.js";
 import { isAlert } from "../classify/assessment.js";
 import { classifyAndRemark } from "../classify/coverage.js";
+import { channelsIn } from "../classify/instant.js";
 import { samplesOf } from "../classify/pipeline.js";
 import { prepare } from "../classify/setup.js";
 import type { Log } from "../drive/log.js";
@@ -19,8 +20,10 @@ import type { Details, Rows } from "./store.js";
 
 /** A position that is older than this many seconds does not tell where an alert was. */
 const OLDEST_FIX = 10;
+/** A bit beside those of `channelsIn`. */
+const POSITION = 2 ** 30;
 
-export interface FoundTrip extends Pick<Details, "offset" | "alerts"> {
+export interface FoundTrip extends Pick<Details, "offset" | "alerts" | "channels"> {
   /** Whatever lies between two trips belongs to one of them, so that no row outlasts them all. */
   rows: Rows;
   trip: Trip;
@@ -47,7 +50,7 @@ export async function judgeRecording(
   let start = { row: 0, offset: 0 };
   /** Rows after a gap that have no speed yet. If a trip then begins, they are its own. */
   let unjudged: typeof start | undefined;
-  let [row, changes] = [-1, 1];
+  let [row, changes, channels] = [-1, 1, 0];
 
   const nextRow = () => {
     do row++;
@@ -58,6 +61,7 @@ export async function judgeRecording(
     judgement.trips.push({
       rows: [start.row, to],
       offset: start.offset,
+      channels,
       trip,
       summary: summarise(trip, log, inForce.value.model),
       alerts: trip.alerts.map((alert) => ({ ...alert, ...places.get(alertKey(alert)) })),
@@ -76,8 +80,9 @@ export async function judgeRecording(
     if (ended) {
       const next = unjudged ?? { row, offset: motion.time };
       end(ended, next.row);
-      start = next;
+      [start, channels] = [next, 0];
     }
+    channels |= channelsIn(sample) | (position ? POSITION : 0);
     if (motion.speed !== undefined) unjudged = undefined;
     else if (motion.order === "ahead" || (motion.afterGap && !unjudged)) unjudged = { row, offset: motion.time };
   };

@@ -8,7 +8,7 @@ import { byName, localDay } from "../ui/words.js";
 import { listedOf } from "./records.js";
 import type { Entry } from "./store.js";
 
-const folded = (name = "") => name.trim().toLowerCase();
+export const folded = (name = "") => name.trim().toLowerCase();
 
 /** The start of a day in local time, some days after one that is given as 2027-01-31. */
 function startOf(day: string, later = 0): number {

@@ -94,3 +94,9 @@ export function rescored(details: Details, trip: Trip, model: Model): Details {
   };
   return { ...details, excusedSummary };
 }
+
+export const withoutPosition = <Own extends object>(alert: Own) => ({
+  ...alert,
+  latitude: undefined,
+  longitude: undefined,
+});

@@ -10,6 +10,9 @@ import type { TripSummary } from "../trip/summary.js";
 /** Of the tables and of all that is in them. */
 export const SCHEMA_VERSION = 1;
 
+/** The ids of copies of other logs begin so. */
+export const COPY = "added/";
+
 /** Some rows of a recording, counted from 0 below its header. The row `to` is not among them. */
 export type Rows = readonly [from: number, to: number];
 
@@ -52,6 +55,8 @@ export interface Details {
   id: string;
   /** The time of its first row, in seconds from the recording's. */
   offset: number;
+  /** The channels that it has, as bits. */
+  channels: number;
   settings: StoredSettings;
   /** As it was judged, and as it stands with its excuses. */
   judged: TripSummary;
@@ -87,6 +92,10 @@ export interface RecordingStore {
   list(): Promise<string[]>;
   /** Any number that grows with it; undefined if it is gone. */
   sizeOf(id: string): Promise<number | undefined>;
+  /** Whether it is gone from a place of the user's choice, such as a stick, and so may come back. */
+  isAway(id: string): Promise<boolean>;
+  /** Whether the user can see and remove recordings without the logbook. */
+  readonly areVisible: boolean;
   read(id: string): Bytes;
   /** Begins a copy of another log, which `list` does not give. It is stored for good once it is closed. */
   create(): Promise<{ id: string; append(text: string): Promise<void>; close(): Promise<void> }>;

@@ -9,15 +9,16 @@ import type { MonitorSettings } from "../monitor/events.js";
 import type { OpenLog } from "../monitor/monitor.js";
 import type { ExportFormat, Logbook, LoggedTrip, Overview, Place, Traces, TripFilter } from "../trip/logbook.js";
 import { alertId, tripOfAlert } from "../trip/logbook.js";
+import type { Added } from "./adding.js";
+import { addLog } from "./adding.js";
 import { csvOf, gpxOf } from "./exports.js";
-import type { Added } from "./filing.js";
-import { addLog, fileRecording, pickUp, scrub } from "./filing.js";
+import { fileRecording, pickUp, scrub } from "./filing.js";
 import type { FoundTrip } from "./judging.js";
 import { judgeRecording } from "./judging.js";
 import { matching, overviewOf } from "./overview.js";
 import { placesIn } from "./places.js";
 import type { Stored } from "./records.js";
-import { alertsOf, excuses, listedOf, load, rescored, save, summaryOf } from "./records.js";
+import { alertsOf, excuses, listedOf, load, rescored, save, summaryOf, withoutPosition } from "./records.js";
 import { sliceOf } from "./rows.js";
 import { loadSettings, storeSettings } from "./settings-store.js";
 import type { Entry, Store, Transaction } from "./store.js";
@@ -53,6 +54,7 @@ export class StoredLogbook implements Logbook {
         all.refused++;
       }
     }
+    await this.pickUp();
     return all;
   }
 
@@ -207,10 +209,12 @@ export class StoredLogbook implements Logbook {
     });
     await scrub(this.store, recordingId);
     await this.store.compact();
+    if (await this.store.recordings.isAway(recordingId))
+      throw new InputError(
+        `the logbook is changed, but ${recordingId} is missing. It loses those readings once it is back and the logbook is opened`,
+      );
   }
 }
-
-const withoutPosition = <Own extends object>(alert: Own) => ({ ...alert, latitude: undefined, longitude: undefined });
 
 function checked(text: string): string {
   if (text.length > LONGEST_TEXT) throw new InputError(`a name or a note may have ${LONGEST_TEXT} characters at most`);

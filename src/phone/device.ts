@@ -14,6 +14,7 @@ import { IndexedDbStore, KEPT } from "./database.js";
 import type { Learner } from "./pages/worker.js";
 
 const PREFERENCES = "preferences";
+const MODEL = "your model of";
 
 /** What the app keeps on the phone, and its worker. */
 export class Phone implements Device {
@@ -46,10 +47,17 @@ export class Phone implements Device {
 
   async adoptModel(model: Model): Promise<string> {
     const now = new Date();
-    const modelPath = `your model of ${localDay(now)} ${localTime(now, true)}`;
+    const modelPath = `${MODEL} ${localDay(now)} ${localTime(now, true)}`;
     await this.database.put(KEPT, formatModel(checkModel(model, modelPath)), modelPath);
     await this.keep({ modelPath });
     return modelPath;
+  }
+
+  /** Every model that has been learned or imported here, by its name. */
+  async models(): Promise<Map<string, string>> {
+    const { store } = this.database.transaction(KEPT);
+    const [names, values] = await Promise.all([store.getAllKeys(), store.getAll()]);
+    return new Map(names.flatMap((name, at) => (`${name}`.startsWith(MODEL) ? [[`${name}`, values[at]]] : [])));
   }
 
   /** The worker pulls the logs batch by batch. */

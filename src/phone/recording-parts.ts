@@ -1,13 +1,12 @@
 import type { IDBPDatabase } from "idb";
 import type { RecordingStore } from "../logbook/store.js";
+import { COPY } from "../logbook/store.js";
 import { newRecordingId } from "../trip/identity.js";
 
 /** Pieces of whole lines, under their recording's id and their number. */
 export const PARTS = "parts";
 const PARTS_AT_A_TIME = 200;
 const PART_LENGTH = 2 ** 14;
-/** The ids of copies begin so, and a drive's own begins with its year. */
-const COPY = "added/";
 
 const partsOf = (id: string, from = 0) => IDBKeyRange.bound([id, from], [id, Infinity]);
 
@@ -18,6 +17,7 @@ export function explainStorage(error: Error): Error {
 /** Recordings in IndexedDB, which can add to a store far more cheaply than to a value. */
 export class RecordingParts implements RecordingStore {
   readonly writer = crypto.randomUUID();
+  readonly areVisible = false;
   /** The browser takes the lock away when the page dies. */
   readonly isReady = new Promise<void>((ready) => {
     void navigator.locks.request(this.writer, () => new Promise(() => ready()));
@@ -29,12 +29,17 @@ export class RecordingParts implements RecordingStore {
     await this.database.put(PARTS, text, [id, number]).catch((error) => Promise.reject(explainStorage(error)));
   }
 
+  /** A drive's own id begins with its year, and so sorts before the copies. */
   async list(): Promise<string[]> {
     return this.idsIn(IDBKeyRange.upperBound([COPY]));
   }
 
   async sizeOf(id: string): Promise<number | undefined> {
     return (await this.database.count(PARTS, partsOf(id))) || undefined;
+  }
+
+  async isAway(): Promise<boolean> {
+    return false;
   }
 
   async *read(id: string): AsyncGenerator<Uint8Array> {

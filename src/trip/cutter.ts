@@ -77,11 +77,12 @@ export class TripCutter {
 
   private tripFrom(from: number): Trip {
     const recording = this.log.facts?.recording;
-    const fingerprint = `${this.fingerprint}`;
+    const series = withoutParking(this.resampler.series);
+    const fingerprint = this.fingerprint.lasting(series.length);
     return {
       id: recording ? tripId(recording, from) : fingerprint,
       fingerprint,
-      series: withoutParking(this.resampler.series),
+      series,
       alerts: this.alerts,
       unseenKm: this.unseenKm,
       topSpeed: this.topSpeed,

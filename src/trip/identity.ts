@@ -17,7 +17,7 @@ export function tripId(recording: string, from: number): string {
 
 export const recordingOf = (trip: string) => trip.split("+")[0];
 
-/** Stands in for the id of a trip in another program's log. It follows from the speeds, so a copy has the same. */
+/** Stands in for the id of a trip in another program's log. It follows from the speeds and the length, so a copy has the same. */
 export class Fingerprint {
   private high = 0;
   private low = 0;
@@ -28,8 +28,8 @@ export class Fingerprint {
     this.low = Math.imul(this.low ^ this.high, 0x85ebca6b) ^ ++this.count;
   }
 
-  toString(): string {
-    return [this.high, this.low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
+  lasting(steps: number): string {
+    return [this.high ^ steps, this.low].map((half) => (half >>> 0).toString(16).padStart(8, "0")).join("");
   }
 }
 

@@ -120,3 +120,23 @@ test.each([1, 2, 3].flatMap((count) => [8, 20, 60, -20].map((metres) => [count, 
     expect(unsafeOf(byPositions(() => 60, reflect))).toEqual([]);
   },
 );
+
+test.each([10, 30, 60])("a gentle bend in a tunnel of %i s raises nothing", (seconds) => {
+  const course = new Course();
+  let [latitude, longitude, heading] = [0, 1, 0];
+  const samples = sampled(100 + seconds, 1, (time) => {
+    const isInside = time > 50 && time < 50 + seconds;
+    if (isInside) heading += 0.05;
+    latitude += (22 * Math.cos(heading)) / 111_195;
+    longitude += (22 * Math.sin(heading)) / 111_195;
+    return isInside ? {} : { latitude, longitude };
+  });
+  expect(alertsOf(samples.map((sample) => course.complete(sample)))).toEqual([]);
+});
+
+test("the jitter of a parked receiver is no speed", () => {
+  const [course, noise] = [new Course(), noiseOf(1)];
+  const samples = sampled(300, 1, () => ({ latitude: 1 + noise(2) / 111_195, longitude: 1 + noise(2) / 111_195 }));
+  const speeds = samples.map((sample) => course.complete(sample).speed ?? 0);
+  expect(speeds.reduce((sum, speed) => sum + speed) / speeds.length).toBeLessThan(1);
+});

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Database from "libsql";
@@ -33,6 +33,19 @@ test("a monitor's trip is kept as it was judged, even when the monitor is killed
   ]);
   await user.succeed("logbook", "add", DEMO);
   expect(await user.trips()).toHaveLength(1);
+});
+
+test("a recording that is away when its trip is made private loses its positions once it is back", async () => {
+  const [user, stick] = [newUser(), scratch("stick")];
+  const monitor = await user.serve(["monitor", "-", "--record", stick]);
+  monitor.child.stdin.end(csvOf(driveFrom(47.1, 1)));
+  await monitor.exited;
+  const [{ id }] = await user.trips();
+  renameSync(stick, `${stick}-away`);
+  await expect(user.succeed("logbook", "private", id)).rejects.toThrow("is missing");
+  renameSync(`${stick}-away`, stick);
+  await user.trips();
+  expect(readFileSync(filesIn(stick)[0], "utf8")).not.toMatch(/47\.1\d{4}/);
 });
 
 test("a recording of the first release is picked up, and left as it is", async () => {

@@ -55,6 +55,19 @@ export function scenariosFor({ logbook, record }) {
       return { counts, trips: (await list()).length };
     },
 
+    async fuller() {
+      const samples = driveFrom(47.1, 1);
+      const [{ id }] = (await add(csvOf(samples.slice(0, 700), { recording: "mine" }), DEFAULT_SETTINGS, "Ana")).added;
+      await logbook.excuse((await logbook.trip(id)).alerts[0].id, "a deer");
+      await logbook.makePrivate(id);
+      await add(csvOf(samples, { recording: "mine" }));
+      await add(csvOf(samples.slice(0, 900), { recording: "mine" }));
+      const { listed, alerts } = await logbook.trip(id);
+      const recordings = await logbook.store.transact("read", (tables) => tables.all("recordings"));
+      const hasPlace = /47\.1\d{4}/.test(await storedText());
+      return [listed.seconds, listed.driver, alerts[0].note, hasPlace, (await list()).length, recordings.length];
+    },
+
     async settings() {
       const [{ id }] = (await add(csvOf(driveFrom(47.1, 1)), withPreferences(DEFAULT_SETTINGS, { topSpeed: 50 })))
         .added;

@@ -24,6 +24,10 @@ function behavesAsALogbook(run) {
     });
   });
 
+  test("a fuller copy takes a trip's place, and keeps what was said of it", async () => {
+    expect(await run("fuller")).toEqual([150, "Ana", "a deer", false, 1, 1]);
+  });
+
   test("a trip keeps the settings that judged it, until it is judged anew", async () => {
     expect(await run("settings")).toEqual([
       [true, 50],

@@ -30,6 +30,8 @@ const SPARE_RATE = 15;
 const UNFELT = { believed: 2, twist: 4.5 };
 /** In m/s³: how fast a swerve builds up, and how fast one is believed while the phone shakes or tumbles too. */
 const MOST_RISE = { steady: 50, shaken: 12 };
+/** A rattle passes through rest twice in each swing, so the phone counts as shaken for this many seconds more. */
+const SHAKEN_SECONDS = 0.15;
 /** An accelerometer that has been the same to the digit for this many seconds is no witness. */
 const STUCK_SECONDS = 2;
 /** The phone has been moved once it has turned by this many degrees, or leans that far from where it has been lately. */
@@ -64,6 +66,7 @@ export class Mount {
   private lastForce: Vector = ZERO;
   private sameSeconds = 0;
   private stillSeconds = 0;
+  private steadySeconds = 0;
   private calmSeconds = 0;
   private degreesMoved = 0;
 
@@ -95,7 +98,8 @@ export class Mount {
 
     if (this.isHandled(speed)) this.disturb(size(rotation) * elapsed);
     else this.stillSeconds += elapsed;
-    this.believe(speed ?? 0, elapsed, size(across(rotation, this.up)) > MOST_TUMBLE.settling);
+    this.steadySeconds = size(across(rotation, this.up)) > MOST_TUMBLE.settling ? 0 : this.steadySeconds + elapsed;
+    this.believe(speed ?? 0, elapsed, this.steadySeconds < SHAKEN_SECONDS);
     if (this.rate === undefined) {
       this.usualUp = this.up;
       return;

@@ -18,6 +18,8 @@ const STALE_SECONDS = 2.5;
 const QUICK_FIXES = 0.3;
 /** In m/s². */
 const STRAIGHT = 0.5;
+/** When the phone is picked up, the reckoned speed returns to the fixes by this many km/h at each, from at most that many off. */
+const RETURNING = { step: 3, most: 12 };
 
 /**
  * A phone as a car's sensors. Its raw axes and the speed go in, and samples in the car's own axes come out. The app and
@@ -35,6 +37,8 @@ export class MountedPhone {
   private heard = { time: -Infinity, speed: 0, isLate: true };
   private anchor = this.heard;
   private slope = 0;
+  private lastReckoned: number | undefined;
+  private excess = 0;
 
   /** Takes the phone's axes, and gives a sample if one is due. */
   sense(time: number, reading: PhoneReading): Sample | undefined {
@@ -66,7 +70,16 @@ export class MountedPhone {
     const { time, speed, heading } = sample;
     if (speed !== undefined) this.hearSpeed(time, Math.abs(speed), isByGps);
     if (heading !== undefined) this.turning.hearHeading(time, heading, this.heard.speed);
-    return this.withMotion({ ...sample });
+    if (speed === undefined || this.mount.rate !== undefined) return this.withMotion({ ...sample });
+    return { ...sample, speed: this.returning(speed) };
+  }
+
+  /** A jump from the reckoned speed to the fix would look like braking. */
+  private returning(fix: number): number {
+    const excess = this.lastReckoned === undefined ? this.excess : this.lastReckoned - fix;
+    this.excess = Math.sign(excess) * Math.max(0, Math.min(Math.abs(excess), RETURNING.most) - RETURNING.step);
+    this.lastReckoned = undefined;
+    return fix > RETURNING.most ? roundTo(fix + this.excess, 2) : fix;
   }
 
   private hearSpeed(time: number, speed: number, isByGps: boolean): void {
@@ -100,6 +113,8 @@ export class MountedPhone {
     const { time } = sample;
     if (this.speedAt(time) === undefined || !this.isSensing(time)) return sample;
     const reckoned = this.reckonedAt(time);
+    this.lastReckoned = reckoned;
+    this.excess = 0;
     if (reckoned !== undefined) sample.speed = roundTo(reckoned, 2);
     sample.yaw ??= roundTo(this.turning.sign * (this.mount.rate as number), 2);
     sample.longitudinal ??= this.reckoner && roundTo(this.reckoner.acceleration, 2);

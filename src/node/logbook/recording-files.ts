@@ -1,25 +1,32 @@
+import { existsSync, readFileSync } from "node:fs";
 import { mkdir, open, readdir, rm, stat } from "node:fs/promises";
 import { uptime } from "node:os";
 import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import type { RecordingStore } from "../../logbook/store.js";
+import { COPY } from "../../logbook/store.js";
 import { newRecordingId } from "../../trip/identity.js";
 import { bytesAt } from "../files/bytes.js";
 import { refusalOf } from "../files/file-error.js";
 import { syncFolder } from "../files/recorder.js";
 import { PRIVATE } from "../files/replace-file.js";
 
-/** Where `monitor` records by default, and where copies of other logs go. */
-const [DRIVES, ADDED] = ["drives", "added"];
+/** Where `monitor` records by default. */
+const DRIVES = "drives/";
 /** As the recorder names its files. Whatever else the user keeps in that folder is not the logbook's to change. */
 const RECORDING = /^\d{4}-\d\d-\d\dT[\d-]+Z(-\d+)?\.csv$/;
 const CHUNK_BYTES = 2 ** 18;
 const START_SLACK_SECONDS = 300;
-const startOfMachine = () => Math.round(Date.now() / 1000 - uptime());
+const BOOT_ID = "/proc/sys/kernel/random/boot_id";
+/** Linux names each start, which matters because a Raspberry Pi has no clock and sets its time whenever it finds a network. */
+const startOfMachine = () =>
+  existsSync(BOOT_ID) ? Number.parseInt(readFileSync(BOOT_ID, "utf8"), 16) : Math.round(Date.now() / 1000 - uptime());
 
 /** Recordings as plain files. One in the user's folder has a relative id, so that the folder can be moved. */
 export class RecordingFiles implements RecordingStore {
   /** After a restart, a process id means another process. */
   readonly writer = `${process.pid}.${startOfMachine()}`;
+
+  readonly areVisible = true;
 
   constructor(private readonly folder: string) {}
 
@@ -29,7 +36,7 @@ export class RecordingFiles implements RecordingStore {
   }
 
   async list(): Promise<string[]> {
-    return (await this.idsIn(DRIVES)).filter((id) => RECORDING.test(id.slice(DRIVES.length + 1)));
+    return (await this.idsIn(DRIVES)).filter((id) => RECORDING.test(id.slice(DRIVES.length)));
   }
 
   sizeOf(id: string): Promise<number | undefined> {
@@ -39,13 +46,17 @@ export class RecordingFiles implements RecordingStore {
     );
   }
 
+  async isAway(id: string): Promise<boolean> {
+    return isAbsolute(id) && (await this.sizeOf(id)) === undefined;
+  }
+
   read(id: string) {
     return bytesAt(this.pathOf(id));
   }
 
   async create() {
-    const id = `${ADDED}/${newRecordingId(new Date())}_${this.writer}.csv`;
-    const [folder, path] = [this.pathOf(ADDED), this.pathOf(id)];
+    const id = `${COPY}${newRecordingId(new Date())}_${this.writer}.csv`;
+    const [folder, path] = [this.pathOf(COPY), this.pathOf(id)];
     await mkdir(folder, { recursive: true, mode: 0o700 }).catch(refusalOf(folder));
     const file = await open(path, "wx", PRIVATE).catch(refusalOf(path));
     let unwritten = "";
@@ -90,7 +101,7 @@ export class RecordingFiles implements RecordingStore {
 
   async abandoned(known: ReadonlySet<string>): Promise<string[]> {
     const abandoned: string[] = [];
-    for (const id of await this.idsIn(ADDED)) {
+    for (const id of await this.idsIn(COPY)) {
       const [, writer] = known.has(id) ? [] : (/_(.*)\.csv$/.exec(id) ?? []);
       if (writer && !(await this.isAlive(writer))) abandoned.push(id);
     }
@@ -112,6 +123,6 @@ export class RecordingFiles implements RecordingStore {
 
   private async idsIn(folder: string): Promise<string[]> {
     const names = await readdir(join(this.folder, folder)).catch(() => []);
-    return names.map((name) => `${folder}/${name}`);
+    return names.map((name) => folder + name);
   }
 }

@@ -10,7 +10,7 @@ async function start(): Promise<void> {
   if (!isSecureContext) throw new Error("a phone gives its sensors only to a page on HTTPS");
   const phone = new Phone(await openDatabase());
   const session = new Session(await phone.keptSettings(), phone);
-  showDashboard(session, extrasFor(new Drives(session, phone.store), session));
+  showDashboard(session, extrasFor(new Drives(session, phone.store), session, phone));
   // Under a certificate that is not trusted it is refused, and the app then needs its server.
   navigator.serviceWorker?.register("service-worker.js").catch(() => {});
 }

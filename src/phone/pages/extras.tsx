@@ -5,11 +5,12 @@ import type { ScreenState } from "../../dashboard/screen.js";
 import type { Session } from "../../dashboard/session.js";
 import { download } from "../../ui/download.js";
 import { hasBluetooth } from "../bluetooth.js";
+import type { Phone } from "../device.js";
 import type { Drives } from "../drives.js";
 import "./phone.css";
 
 /** What the app has that a served dashboard has not. */
-export function extrasFor(drives: Drives, session: Session): Extras {
+export function extrasFor(drives: Drives, session: Session, phone: Phone): Extras {
   return {
     Welcome: () => <Welcome drives={drives} />,
     Switches: ({ screen }) => <Switches drives={drives} screen={screen} />,
@@ -19,6 +20,7 @@ export function extrasFor(drives: Drives, session: Session): Extras {
           <h2>Dongle</h2>
           <Dongle drives={drives} />
         </section>
+        <Models phone={phone} inUse={session.settings.value.modelPath} />
         <Storage session={session} />
       </>
     ),
@@ -73,6 +75,25 @@ function Dongle({ drives }: { drives: Drives }) {
   );
 }
 
+function Models({ phone, inUse }: { phone: Phone; inUse?: string }) {
+  const { value: models = [] } = useLoaded(() => phone.models(), [inUse]);
+  const earlier = [...models].filter(([name]) => name !== inUse);
+  if (earlier.length === 0) return null;
+  return (
+    <section class="card summary">
+      <h2>Earlier models</h2>
+      <p class="quiet">To go back to one, export it and then import it.</p>
+      <div class="row">
+        {earlier.map(([name, text]) => (
+          <button key={name} type="button" onClick={() => download("model.json", text)}>
+            Export {name}
+          </button>
+        ))}
+      </div>
+    </section>
+  );
+}
+
 function Storage({ session }: { session: Session }) {
   const action = useAction();
   const { value: isLasting } = useLoaded(async () => navigator.storage?.persisted?.(), []);
@@ -93,7 +114,8 @@ function Storage({ session }: { session: Session }) {
         {isLasting
           ? "The browser keeps your trips until you delete them, or clear this site's data."
           : "The browser may clear your trips when the phone is full or the app goes unused. Installing the app makes that less likely."}{" "}
-        To import trips, add their files in the logbook.
+        An export holds the readings of each trip, without its excuses and settings. To import it, add it in the
+        logbook.
       </p>
       <div class="row">
         <button type="button" disabled={action.isBusy} onClick={() => action.run(exportAll)}>
