@@ -21,6 +21,15 @@ const modewatch = (...args) => execFileSync(process.execPath, ["dist/modewatch.c
 mkdirSync("recordings", { recursive: true });
 for (const [index, [name, flags]] of Object.entries(RECORDINGS).entries()) {
   const labels = flags.includes("--episodes") ? ["--labels", `recordings/${name}.episodes.json`] : [];
-  modewatch("simulate", ...flags.split(" "), "--seed", `${index + 1}`, "-o", `recordings/${name}.csv`, ...labels);
+  modewatch(
+    "simulate",
+    "--no-gps",
+    ...flags.split(" "),
+    "--seed",
+    `${index + 1}`,
+    "-o",
+    `recordings/${name}.csv`,
+    ...labels,
+  );
 }
 modewatch("learn", "recordings", "--no-prior", "-o", "src/model/built-in.json");

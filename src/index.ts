@@ -26,6 +26,7 @@ export type { Mode, Model } from "./model/model.js";
 export { parseModel } from "./model/schema.js";
 export { loadModel, saveModel } from "./node/files/model-file.js";
 export { findLogs, loadDbc, openLog } from "./node/files/open-log.js";
+export { loadRoads } from "./node/files/roads-file.js";
 export { type ReportOptions, reportOn } from "./report/report.js";
 export { type Simulation, type SimulationOptions, simulate } from "./simulate/simulate.js";
 export type { TripSummary } from "./trip/summary.js";

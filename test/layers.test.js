@@ -3,12 +3,11 @@ import { dirname, join, sep } from "node:path";
 import { expect, test } from "vitest";
 
 /** These run in a browser too. */
-const PORTABLE = "drive cluster model ui ingest learn classify simulate trip report monitor logbook dashboard".split(
-  " ",
-);
+const PORTABLE =
+  "drive cluster model roads ui ingest learn classify simulate trip report monitor logbook dashboard".split(" ");
 const FOLDERS = [...PORTABLE, "node", "phone", "lab", "fleet", "cli", "index.ts"];
 const BROWSER_PACKAGES =
-  /^(rxjs|zod|papaparse|flatqueue|p-limit|preact|@preact\/signals|preact-render-to-string|d3-array|uplot|leaflet|fflate|saxes|nmea-simple|socket\.io-client)($|\/)/;
+  /^(rxjs|zod|papaparse|flatqueue|p-limit|preact|@preact\/signals|preact-render-to-string|d3-array|uplot|flatbush|leaflet|fflate|saxes|nmea-simple|socket\.io-client)($|\/)/;
 
 const folderOf = (path) => path.split(sep)[0];
 const files = readdirSync("src", { recursive: true })

@@ -17,8 +17,14 @@ export const ADVICE: Record<AlertKind, (situation: Situation, setup: Setup) => s
   // Never "brake less": the brake may be what prevents a crash.
   braking: () => "Leave more room",
   accelerating: () => "Ease off the throttle",
-  speeding: ({ speed }, { limits: { topSpeed }, units }) =>
-    topSpeed !== undefined && speed > topSpeed ? `Slow to ${Math.round(topSpeed / SPEED_UNITS[units])}` : "Slow down",
+  speeding: ({ speed, road }, { limits: { topSpeed = Infinity }, units }) => {
+    const allowed = Math.min(topSpeed, road?.speedLimit ?? Infinity);
+    return speed > allowed ? `Slow to ${Math.round(allowed / SPEED_UNITS[units])}` : "Slow down";
+  },
+  "bend-ahead": ({ road }, { units }) => {
+    const shown = roundedDown(road?.bend?.speed ?? 0, units);
+    return shown > 0 ? `Bend ahead: ${shown}` : "Bend ahead";
+  },
   mode: ({ mode }) => mode.advice ?? mode.name,
 };
 
@@ -33,7 +39,10 @@ function adviseOnBend({ motion, speed, loads }: Situation, { limits, units }: Se
   return slowTo(speed * Math.sqrt(calmLoad / load), units);
 }
 
+const roundedDown = (speed: number, units: SpeedUnit) =>
+  SPEED_STEP * Math.floor(speed / SPEED_UNITS[units] / SPEED_STEP);
+
 function slowTo(speed: number, units: SpeedUnit): string {
-  const shown = SPEED_STEP * Math.floor(speed / SPEED_UNITS[units] / SPEED_STEP);
+  const shown = roundedDown(speed, units);
   return shown >= SPEED_STEP ? `Slow to ${shown}` : "Slow down";
 }

@@ -4,7 +4,7 @@ import { ADVICE } from "./advice.js";
 import type { Alert } from "./assessment.js";
 import type { Setup } from "./setup.js";
 import type { Concern, Situation } from "./situation.js";
-import { CONCERNS, limitVerdict, warningOn } from "./situation.js";
+import { CONCERNS, isAxis, limitVerdict, roadVerdict, warningOn } from "./situation.js";
 
 /** An alert is cleared after this many calm seconds, so that one event is one alert. */
 const CLEARING_SECONDS = 1.5;
@@ -71,14 +71,16 @@ function updateWatch(watch: Watch, concern: Concern, situation: Situation, setup
   const { time } = situation.motion;
   const { level: byMode = "safe", mode = situation.mode } = warningOn(concern, situation) ?? {};
   const byLimit = limitVerdict(concern, situation, setup, false);
-  const level = worse(byMode, byLimit);
+  const byRoad = roadVerdict(concern, situation, false);
+  const level = worse(worse(byMode, byLimit), byRoad);
   const swerving = concern === "cornering" && situation.swerving;
 
   if (watch.alert) {
     const standing = SEVERITY[watch.alert.level];
     // An alert of a marked mode bears that mode's name, and so ends with it.
     const isOther = concern === "mode" && mode.name !== watch.alert.mode;
-    const kept = !isOther && SEVERITY[worse(byMode, limitVerdict(concern, situation, setup, true))] >= standing;
+    const held = worse(limitVerdict(concern, situation, setup, true), roadVerdict(concern, situation, true));
+    const kept = !isOther && SEVERITY[worse(byMode, held)] >= standing;
     watch.calmSeconds = kept ? 0 : watch.calmSeconds + elapsed;
     const becameSwerve = swerving && watch.alert.kind === "cornering" && SEVERITY[level] === standing;
     const clearing = concern === "mode" ? MODE_CLEARING_SECONDS : CLEARING_SECONDS;
@@ -94,20 +96,19 @@ function updateWatch(watch: Watch, concern: Concern, situation: Situation, setup
   watch.alert = {
     level,
     kind,
-    cause: byLimit === level ? "limit" : "mode",
+    cause: byLimit === level ? "limit" : byRoad === level ? "road" : "mode",
     mode: mode.name,
     advice: ADVICE[kind](situation, setup),
     raisedAt: roundTo(time, 3),
     clearedAt: null,
     speed: roundTo(situation.speed, 1),
-    load: concern === "speeding" || concern === "mode" ? 0 : roundTo(situation.loads[concern], 1),
+    load: roundTo(
+      isAxis(concern) ? situation.loads[concern] : concern === "bend-ahead" ? (situation.road?.bend?.load ?? 0) : 0,
+      1,
+    ),
   };
-  if (
-    byLimit === "unsafe" &&
-    concern !== "speeding" &&
-    concern !== "mode" &&
-    situation.loads[concern] < setup.limits[concern]
-  )
+  if (concern === "speeding" && watch.alert.cause === "road") watch.alert.speedLimit = situation.road?.speedLimit;
+  if (byLimit === "unsafe" && isAxis(concern) && situation.loads[concern] < setup.limits[concern])
     watch.alert.combinedLoad = roundTo(shareOfLimit(concern, situation.loads, setup.limits) * setup.limits[concern], 1);
   watch.calmSeconds = 0;
   watch.cautionSeconds = 0;

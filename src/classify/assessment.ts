@@ -5,15 +5,15 @@ import type { Motion } from "../drive/motion.js";
 /** No data is a state of its own, and never looks like safe. */
 export type Level = Verdict | "no-data";
 /** `mode` is for a mode that the user has marked. */
-export type AlertKind = Axis | "swerving" | "speeding" | "mode";
+export type AlertKind = Axis | "swerving" | "speeding" | "bend-ahead" | "mode";
 
 export interface Alert {
   /** An alert is printed and stored as it is, so it bears no tag. */
   type?: never;
   level: Exclude<Verdict, "safe">;
   kind: AlertKind;
-  /** `limit` if a limit alone calls for this level just then, and otherwise `mode`. */
-  cause: "mode" | "limit";
+  /** `limit` if a limit alone calls for this level just then, `road` if the known road does, and otherwise `mode`. */
+  cause: "mode" | "limit" | "road";
   mode: string;
   advice: string;
   /** Seconds since the log's first row. */
@@ -26,6 +26,8 @@ export interface Alert {
   load: number;
   /** Where only turning and changing speed together passed the limit: what they came to, on the scale of `load`. */
   combinedLoad?: number;
+  /** Of speeding that the road called for, in km/h. */
+  speedLimit?: number;
 }
 
 /** What the monitor makes of one sample. */
@@ -46,6 +48,8 @@ export interface Assessment {
   kind: AlertKind | undefined;
   /** What to tell the driver now. Nothing is said while they brake hard. */
   advice: string | undefined;
+  /** In km/h, where the map is sure of one. */
+  speedLimit: number | undefined;
   /** The alerts that this sample cleared or raised. */
   alerts: readonly Alert[];
 }

@@ -11,12 +11,15 @@ const DOING = {
 
 /** Why an alert was raised, in a sentence or two. */
 export function explainAlert(
-  { kind, level, cause, mode, speed, load, combinedLoad }: Alert,
+  { kind, level, cause, mode, speed, load, combinedLoad, speedLimit }: Alert,
   limits: Limits,
   units: SpeedUnit,
 ): string {
   const inUnits = (kmh: number) => `${Math.round(kmh / SPEED_UNITS[units])} ${units}`;
   if (kind === "mode") return `At ${inUnits(speed)} the car was in the mode “${mode}”, which is marked ${level}.`;
+  if (kind === "bend-ahead")
+    return `At ${inUnits(speed)} the bend ahead would have asked for ${load.toFixed(1)} m/s². The limit is ${limits.cornering} m/s².`;
+  if (speedLimit) return `The car was doing ${inUnits(speed)}. The speed limit is ${inUnits(speedLimit)}.`;
   if (kind === "speeding")
     return `The car was doing ${inUnits(speed)}. The top speed is ${inUnits(limits.topSpeed ?? 0)}.`;
   const byMode = `That is the mode “${mode}”, and such driving tends to pass the limit within a second.`;

@@ -3,6 +3,7 @@ import type { SpeedUnit } from "../drive/units.js";
 import { BUILT_IN_MODEL } from "../model/built-in.js";
 import type { Model } from "../model/model.js";
 import { ModeTracker } from "../model/tracker.js";
+import type { Roads } from "../roads/roads.js";
 import { Foresight } from "./foresight.js";
 
 export interface Settings {
@@ -12,6 +13,7 @@ export interface Settings {
   units: SpeedUnit;
   /** Switches the physical limits off, to judge a model. */
   modesOnly: boolean;
+  roads?: Roads;
 }
 
 /** Settings, and what can be worked out from them once. One setup serves any number of trips at a time. */
@@ -23,13 +25,14 @@ export interface Setup extends Settings {
 }
 
 export function prepare(settings: Partial<Settings> = {}): Setup {
-  const { model = BUILT_IN_MODEL, limits = LIMIT_PRESETS.dry, units = "km/h", modesOnly = false } = settings;
+  const { model = BUILT_IN_MODEL, limits = LIMIT_PRESETS.dry, units = "km/h", modesOnly = false, roads } = settings;
   const calmGrip = Math.min(...AXES.flatMap((axis) => [limits[axis], BRISK[axis]]));
   return {
     model,
     limits,
     units,
     modesOnly,
+    roads,
     calmGrip,
     tracker: new ModeTracker(model),
     foresight: new Foresight(model, limits),

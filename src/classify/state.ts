@@ -8,6 +8,8 @@ import type { Alerting } from "./alerting.js";
 import { startAlerting } from "./alerting.js";
 import type { Instant } from "./instant.js";
 import { startInstant } from "./instant.js";
+import type { RoadWatch } from "./road-watch.js";
+import { startRoadWatch } from "./road-watch.js";
 import type { Swerve } from "./swerve.js";
 import { startSwerve } from "./swerve.js";
 
@@ -21,6 +23,7 @@ export interface TripState {
   unjudgedSeconds: number;
   belief: Belief;
   swerve: Swerve;
+  road: RoadWatch;
   alerting: Alerting;
 }
 
@@ -32,6 +35,7 @@ export function startTrip(): TripState {
     unjudgedSeconds: 0,
     belief: startBelief(),
     swerve: startSwerve(),
+    road: startRoadWatch(),
     alerting: startAlerting(),
   };
 }

@@ -7,6 +7,7 @@ import { isMarked } from "../model/model.js";
 import { clearAll, NO_ALERTS, updateAlerts } from "./alerting.js";
 import type { Alert, Assessment } from "./assessment.js";
 import { channelsIn, gather, isSameInstant } from "./instant.js";
+import { mayWarn, watchRoad } from "./road-watch.js";
 import type { Setup } from "./setup.js";
 import { isCalm } from "./situation.js";
 import type { TripState } from "./state.js";
@@ -59,6 +60,7 @@ function assess(state: TripState, sample: Sample, isWhole: boolean, setup: Setup
     state.unjudgedSeconds = 0;
     alerts = clearAll(alerting, lastTime);
   }
+  if (setup.roads && isWhole && speed !== undefined) watchRoad(state.road, setup.roads, sample, motion, setup.limits);
   if (isWhole && speed !== undefined && (state.unjudgedSeconds > 0 || belief.mode < 0 || channelsIn(sample) !== 0)) {
     const news = judge(state, motion, speed, setup);
     alerts = alerts.length > 0 ? [...alerts, ...news] : news;
@@ -78,6 +80,7 @@ function assess(state: TripState, sample: Sample, isWhole: boolean, setup: Setup
     unfamiliar: hasData && belief.unfamiliar,
     kind: alerting.leading?.kind,
     advice: alerting.advice,
+    speedLimit: hasData && setup.roads ? state.road.speedLimit : undefined,
     alerts,
   };
 }
@@ -93,6 +96,8 @@ function judge(state: TripState, motion: Motion, speed: number, setup: Setup): r
   if (warnings && !isMarked(model.modes[belief.mode])) tracker.startAfresh(belief, motion);
   const mode = model.modes[belief.mode];
   const swerving = isSwerving(state.swerve, motion.time, motion.lateral);
-  if (!alerting.isActive && !warnings && isCalm(mode, loads, speed, setup)) return NO_ALERTS;
-  return updateAlerts(alerting, { motion, elapsed, speed, loads, mode, warnings, swerving }, setup);
+  const road = setup.roads && state.road;
+  if (!alerting.isActive && !warnings && isCalm(mode, loads, speed, setup) && !(road && mayWarn(road, speed)))
+    return NO_ALERTS;
+  return updateAlerts(alerting, { motion, elapsed, speed, loads, mode, warnings, swerving, road }, setup);
 }

@@ -18,12 +18,13 @@ import { remark } from "./output.js";
 import { type ReadingFlags, withReadingFlags } from "./reading-flags.js";
 import { numberIn } from "./values.js";
 
-const [BUILT_IN, NONE] = ["built-in", "none"] as const;
+export const [BUILT_IN, NONE] = ["built-in", "none"] as const;
 const FUEL_UNIT_NAMES = { "l/100km": "L/100 km", "us-mpg": "US mpg", "uk-mpg": "UK mpg" } as const;
 
 /** The flags of every command that judges driving. */
 export interface JudgingFlags extends ReadingFlags {
   model?: string;
+  roads?: string;
   limits?: LimitPreset;
   topSpeed?: number | typeof NONE;
   units: SpeedUnit;
@@ -45,6 +46,10 @@ export function fuelUnitOption(): Option {
   ).choices(Object.keys(FUEL_UNIT_NAMES));
 }
 
+export function roadsOption(): Option {
+  return new Option("--roads <file>", `known roads, made by roads, or ${NONE} (default: the kept ones)`);
+}
+
 export function modelOption(): Option {
   return new Option(
     "--model <file>",
@@ -57,7 +62,7 @@ export function fuelOption(byDefault: string): Option {
 }
 
 export function withJudgingFlags(command: Command): Command {
-  return withLimitFlags(withReadingFlags(command).addOption(modelOption()));
+  return withLimitFlags(withReadingFlags(command).addOption(modelOption()).addOption(roadsOption()));
 }
 
 export function withLimitFlags(command: Command): Command {
@@ -74,9 +79,18 @@ export function withLimitFlags(command: Command): Command {
 }
 
 /** The top speed is in the units that are in force. */
-export function preferencesFrom({ model, limits, topSpeed, units, fuelUnit, driver }: JudgingFlags): Preferences {
+export function preferencesFrom({
+  model,
+  roads,
+  limits,
+  topSpeed,
+  units,
+  fuelUnit,
+  driver,
+}: JudgingFlags): Preferences {
   return {
     modelPath: model === BUILT_IN ? null : model,
+    roadsPath: roads === NONE ? null : roads,
     limits,
     topSpeed: topSpeed === NONE ? null : topSpeed && topSpeed * SPEED_UNITS[units],
     units,

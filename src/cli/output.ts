@@ -39,7 +39,7 @@ export async function printInStep(text: string): Promise<void> {
 
 export function describeAlert({ raisedAt, clearedAt, level, kind, cause, mode, advice }: Alert): string {
   const lasted = clearedAt === null ? "" : `${(clearedAt - raisedAt).toFixed(1)} s`;
-  const why = cause === "mode" ? `mode: ${mode}` : `over the limit, in ${mode}`;
+  const why = { mode: `mode: ${mode}`, limit: `over the limit, in ${mode}`, road: "by the known road" }[cause];
   const cells = [clockTime(raisedAt, 1).padStart(9), level.padEnd(7), kind.padEnd(12), lasted.padStart(7)];
   return `${cells.join("  ")}  ${advice.padEnd(24)}  (${why})`;
 }

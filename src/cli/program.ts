@@ -14,6 +14,7 @@ import { addLogbook } from "./commands/logbook.js";
 import { addMonitor } from "./commands/monitor.js";
 import { addReplay } from "./commands/replay.js";
 import { addReport } from "./commands/report.js";
+import { addRoads } from "./commands/roads.js";
 import { addSettings } from "./commands/settings.js";
 import { addSimulate } from "./commands/simulate.js";
 import { useKeptUnits } from "./judging-flags.js";
@@ -29,6 +30,7 @@ const COMMANDS = [
   addMonitor,
   addApp,
   addLogbook,
+  addRoads,
   addSettings,
   addReport,
   addCompare,

@@ -1,8 +1,10 @@
 import type { Observable } from "rxjs";
+import type { Position } from "../drive/track.js";
 import type { Mapping } from "../ingest/lexicon/mapping.js";
 import type { Mode } from "../model/model.js";
 import type { Playback } from "../monitor/events.js";
 import type { Preferences } from "../monitor/preferences.js";
+import type { Correction, RoadLines } from "../roads/roads.js";
 import type { Logbook, TripFilter } from "../trip/logbook.js";
 import type { ScreenState } from "./screen.js";
 
@@ -13,8 +15,9 @@ export interface Client {
   logbook(): Promise<Logbook>;
 }
 
-/** `add` is to the logbook, and `model` puts a model's file to use. */
-export const FILE_USES = ["learn", "replay", "add", "model"] as const;
+/** `add` is to the logbook, and `model` and `roads` put such a file to use. */
+export const FILE_USES = ["learn", "replay", "add", "model", "roads"] as const;
+export const MOST_SEEN_METRES = 50_000;
 export type FileUse = (typeof FILE_USES)[number];
 
 /** `Dropped` is what stands for a file that the user has dropped onto the page. */
@@ -24,6 +27,9 @@ export type Command<Dropped = File> =
   | { type: "yaw"; rate: number | null }
   | { type: "edit"; modes: ModeEdit[] }
   | { type: "choose"; preferences: Preferences }
+  /** Asks for the roads within some metres of a position. */
+  | ({ type: "look"; metres: number } & Position)
+  | ({ type: "correct" } & Correction)
   | { type: "learn-trips"; filter: TripFilter }
   /** By the present settings. */
   | { type: "judge-anew"; trip: string }
@@ -37,6 +43,7 @@ export interface CommandResult {
   messages: string[];
   /** Those of a log that could not be read, for the user to choose among. */
   columns?: string[];
+  roads?: RoadLines;
 }
 
 export const failure = (error: unknown): CommandResult => ({ ok: false, messages: [(error as Error).message] });

@@ -9,6 +9,7 @@ import { LOG_FILE, readDbc, readLog, unzipped } from "../ingest/read-log.js";
 import type { Model } from "../model/model.js";
 import { LARGEST_MODEL_MB, parseModel } from "../model/schema.js";
 import type { OpenLog } from "../monitor/monitor.js";
+import { decodeRoads, LARGEST_ROADS_MB } from "../roads/file.js";
 
 /** Files that were dropped together, and the logs among them. */
 export class DroppedFiles {
@@ -28,6 +29,14 @@ export class DroppedFiles {
   async model(): Promise<Model> {
     const [{ name, bytes }] = this.files;
     return parseModel(await (await wholeOf(upTo(LARGEST_MODEL_MB, name, bytes()))).text(), name);
+  }
+
+  /** It is refused unless it is whole. */
+  async roads(): Promise<{ name: string; bytes: Uint8Array }> {
+    const [{ name, bytes: open }] = this.files;
+    const bytes = new Uint8Array(await (await wholeOf(upTo(LARGEST_ROADS_MB, name, open()))).arrayBuffer());
+    decodeRoads(bytes, name);
+    return { name, bytes };
   }
 
   /** The files of a phone's export are one log, and a zip of other logs is so many. */

@@ -1,6 +1,6 @@
 import { Series } from "../drive/series.js";
 import type { Logbook } from "../trip/logbook.js";
-import { TRACE_COLUMNS } from "../trip/logbook.js";
+import { TIMELINE_COLUMNS } from "../trip/timeline.js";
 
 async function call(method: keyof Logbook, args: unknown[]): Promise<Response> {
   const response = await fetch("logbook", { method: "POST", body: JSON.stringify({ method, args }) }).catch(() => {
@@ -20,7 +20,7 @@ export const SERVED_LOGBOOK: Logbook = {
   overview: remote("overview"),
   places: remote("places"),
   trip: remote("trip"),
-  traces: async (id) => Series.decode(TRACE_COLUMNS, await (await call("traces", [id])).arrayBuffer()),
+  traces: async (id) => Series.decode(TIMELINE_COLUMNS, await (await call("traces", [id])).arrayBuffer()),
   excuse: remote("excuse"),
   setDriver: remote("setDriver"),
   makePrivate: remote("makePrivate"),

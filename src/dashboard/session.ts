@@ -14,6 +14,9 @@ import type { OpenLog } from "../monitor/monitor.js";
 import { replay } from "../monitor/monitor.js";
 import type { Preferences } from "../monitor/preferences.js";
 import { withPreferences } from "../monitor/preferences.js";
+import type { Network } from "../roads/network.js";
+import type { Correction } from "../roads/roads.js";
+import { Roads, withOwn } from "../roads/roads.js";
 import { counted } from "../ui/words.js";
 import type { Client, Command, CommandResult, FileUse, ModeEdit } from "./client.js";
 import { DroppedFiles } from "./dropped-files.js";
@@ -29,6 +32,8 @@ export interface Device {
   changeModel(path: string, change: (stored: Model) => Model): Promise<Model>;
   /** Stores a model that takes over from the one at `before`, so that it is also used next time. Gives its path. */
   adoptModel(model: Model, before: string | undefined, remark: Remark): Promise<string>;
+  /** Stores a roads file, so that it is also used next time. Gives its path. */
+  adoptRoads(bytes: Uint8Array, name: string): Promise<string>;
   keep(preferences: Preferences): Promise<void>;
   learn(logs: Log[]): Promise<Model>;
   logbook(): Promise<StoredLogbook>;
@@ -84,6 +89,22 @@ export class Session implements Client {
     return this.device.logbook();
   }
 
+  /** Puts to use what the logbook's trips show of the roads. If the logbook fails, the drive goes on without. */
+  async learnRoads(): Promise<void> {
+    const learnedBefore = Date.now();
+    const own = await this.logbook()
+      .then((logbook) => logbook.roadsBefore(learnedBefore))
+      .catch(() => undefined);
+    if (own) this.useOwnRoads(own, learnedBefore);
+  }
+
+  /** Without any, they are forgotten, as their trips may be deleted before the next drive. */
+  useOwnRoads(own?: Network, learnedBefore?: number): void {
+    const { value } = this.settings;
+    if (own || value.roads?.own)
+      this.useSettings({ ...value, roads: withOwn(value.roads, own), learnedBefore }).catch(() => {});
+  }
+
   control(change: Partial<Playback>): void {
     this.controls.next(change);
   }
@@ -94,6 +115,8 @@ export class Session implements Client {
 
   /** As `send`, where something else stands for the files. */
   async run<Dropped>(command: Command<Dropped>, open: (files: Dropped[]) => NamedBytes[]): Promise<CommandResult> {
+    if (command.type === "look")
+      return { ok: true, messages: [], roads: this.settings.value.roads?.linesAround(command, command.metres) };
     const messages: string[] = [];
     const remark = (text: string) => messages.push(withoutFlags(text));
     let dropped: DroppedFiles | undefined;
@@ -103,6 +126,7 @@ export class Session implements Client {
       else if (command.type === "yaw") this.phoneYaw.next(command.rate);
       else if (command.type === "edit") await this.inTurn(() => this.edit(command.modes, remark));
       else if (command.type === "choose") await this.inTurn(() => this.choose(command.preferences));
+      else if (command.type === "correct") await this.inTurn(() => this.correct(command, remark));
       else if (command.type === "judge-anew") await (await this.logbook()).judgeAnew(command.trip, this.settings.value);
       else if (command.type === "learn-trips")
         await this.inTurn(async () => this.learn(await (await this.logbook()).logsOf(command.filter), remark));
@@ -138,9 +162,25 @@ export class Session implements Client {
     await this.useSettings(withPreferences(this.settings.value, preferences));
   }
 
+  private async correct({ latitude, longitude, limit }: Correction, remark: Remark): Promise<void> {
+    const roads = (this.settings.value.roads ?? new Roads([])).correctedBy({ latitude, longitude, limit });
+    await this.device.keep({ corrections: [...roads.corrections] });
+    await this.useSettings({ ...this.settings.value, roads });
+    remark("The speed limit is corrected, from one junction to the next.");
+  }
+
+  private async adoptRoads(files: DroppedFiles, remark: Remark): Promise<void> {
+    const { name, bytes } = await files.roads();
+    const roadsPath = await this.device.adoptRoads(bytes, name);
+    const roads = await (await this.logbook()).store.roadsAt(roadsPath);
+    await this.useSettings({ ...this.settings.value, roads, roadsPath, learnedBefore: undefined });
+    remark(`The roads of ${name} are in use, and saved.`);
+  }
+
   private async useFiles(use: FileUse, files: DroppedFiles, remark: Remark): Promise<void> {
     if (use === "model") return this.adopt(await files.model(), "The model is in use, and saved", remark);
     this.refuseWhileDriving();
+    if (use === "roads") return this.adoptRoads(files, remark);
     const logs = await files.logs();
     if (use === "replay" && logs.length > 1) throw new InputError("one log can be replayed at a time");
     if (use === "replay") return this.replay(logs[0], remark).then(() => this.control({ playing: true }));

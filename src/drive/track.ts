@@ -1,7 +1,7 @@
 import type { Sample } from "./channels.js";
 import { KMH_PER_MPS, RADIANS_PER_DEGREE } from "./units.js";
 
-const METRES_PER_DEGREE = 111_195;
+export const METRES_PER_DEGREE = 111_195;
 /** Fixes closer than this many seconds differ mostly by noise. */
 const SHORTEST_SPAN = 0.9;
 const SPEEDS_KEPT = 3;

@@ -106,6 +106,7 @@ async function takeOver(tables: Transaction, old: Stored, { trip, summary }: Fou
     raisedAt: excuse.raisedAt + shift,
     clearedAt: excuse.clearedAt && excuse.clearedAt + shift,
   }));
+  if (isPrivate) await tables.delete("passes", entry.id);
   const alerts = isPrivate ? details.alerts.map(withoutPosition) : details.alerts;
   return save(tables, { ...entry, driver, isPrivate }, rescored({ ...details, alerts, excuses }, trip, model));
 }

@@ -7,6 +7,7 @@ import type { MonitorSettings } from "../monitor/events.js";
 import { baseName } from "../ui/words.js";
 import type { FoundTrip, Judgement } from "./judging.js";
 import { judgeRecording } from "./judging.js";
+import { roadsOf } from "./own-roads.js";
 import { load, rescored, save } from "./records.js";
 import { blanker } from "./rows.js";
 import { loadSettings, storeSettings } from "./settings-store.js";
@@ -69,7 +70,10 @@ export async function fileRecording(store: Store, id: string, hasEnded: boolean)
 /** A recording with nothing to judge in it has no trips. */
 async function judgeStored(store: Store, { id, name, settings: stored, erased }: Recording): Promise<Judgement> {
   const settings = await Promise.all(
-    stored.map(async ({ row, settings: own }) => ({ row, settings: await loadSettings(store, own) })),
+    stored.map(async ({ row, settings: own }) => ({
+      row,
+      settings: { ...(await loadSettings(store, own)), roads: await roadsOf(store, own, id) },
+    })),
   );
   const log = readLog(name, () => store.recordings.read(id), { signals: signalsOf(settings[0].settings.model) });
   return judgeRecording(log, settings, erased).catch((error) => {
@@ -96,10 +100,11 @@ async function extend(
     alerts: found.alerts,
   };
   const filing = { ...entry, rows: [entry.rows[0], found.rows[1]] as const, fingerprint: found.trip.fingerprint };
+  if (!entry.isPrivate) await tables.put("passes", { id: entry.id, pass: found.pass });
   await save(tables, filing, rescored(longer, found.trip, found.settings.model));
 }
 
-export function saveNew(
+export async function saveNew(
   tables: Transaction,
   recording: string,
   found: FoundTrip,
@@ -116,6 +121,7 @@ export function saveNew(
     driver: summary.driver,
     isPrivate: false,
   };
+  await tables.put("passes", { id: summary.id, pass: found.pass });
   return save(tables, filing, {
     id: summary.id,
     offset,

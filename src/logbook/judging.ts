@@ -11,6 +11,8 @@ import { positionOf } from "../drive/track.js";
 import { fuelOf } from "../model/model.js";
 import type { MonitorSettings } from "../monitor/events.js";
 import { summarise } from "../report/summarise.js";
+import type { Pass } from "../roads/pass.js";
+import { PassRecorder } from "../roads/pass.js";
 import { hasMoved, TripCutter } from "../trip/cutter.js";
 import { alertKey } from "../trip/identity.js";
 import type { TripSummary } from "../trip/summary.js";
@@ -27,6 +29,7 @@ export interface FoundTrip extends Pick<Details, "offset" | "alerts" | "channels
   /** Whatever lies between two trips belongs to one of them, so that no row outlasts them all. */
   rows: Rows;
   trip: Trip;
+  pass: Pass;
   summary: TripSummary;
   settings: MonitorSettings;
 }
@@ -47,6 +50,7 @@ export async function judgeRecording(
   const cutter = new TripCutter(log, fuelOf(inForce.value.model));
   const places = new Map<string, Position>();
   let fix: { position: Position; time: number } | undefined;
+  let passing = new PassRecorder();
   let start = { row: 0, offset: 0 };
   /** Rows after a gap that have no speed yet. If a trip then begins, they are its own. */
   let unjudged: typeof start | undefined;
@@ -63,6 +67,7 @@ export async function judgeRecording(
       offset: start.offset,
       channels,
       trip,
+      pass: passing.pass,
       summary: summarise(trip, log, inForce.value.model),
       alerts: trip.alerts.map((alert) => ({ ...alert, ...places.get(alertKey(alert)) })),
       settings: inForce.value,
@@ -80,8 +85,9 @@ export async function judgeRecording(
     if (ended) {
       const next = unjudged ?? { row, offset: motion.time };
       end(ended, next.row);
-      [start, channels] = [next, 0];
+      [start, channels, passing] = [next, 0, new PassRecorder()];
     }
+    passing.add(sample, motion.time, motion.speed);
     channels |= channelsIn(sample) | (position ? POSITION : 0);
     if (motion.speed !== undefined) unjudged = undefined;
     else if (motion.order === "ahead" || (motion.afterGap && !unjudged)) unjudged = { row, offset: motion.time };

@@ -1,9 +1,11 @@
 // What a logbook stores, and what it needs of SQLite with files, or of IndexedDB.
 
 import type { Alert } from "../classify/assessment.js";
-import type { Settings } from "../classify/setup.js";
 import type { Position } from "../drive/track.js";
 import type { Bytes } from "../ingest/bytes.js";
+import type { MonitorSettings } from "../monitor/events.js";
+import type { Pass } from "../roads/pass.js";
+import type { Roads } from "../roads/roads.js";
 import type { ListedTrip } from "../trip/logbook.js";
 import type { TripSummary } from "../trip/summary.js";
 
@@ -17,7 +19,7 @@ export const COPY = "added/";
 export type Rows = readonly [from: number, to: number];
 
 /** The model is the id of one in the table of models. */
-export type StoredSettings = Omit<Settings, "model"> & { model: string; modelPath?: string; modelName?: string };
+export type StoredSettings = Omit<MonitorSettings, "model" | "roads" | "driver"> & { model: string };
 
 /** A native log that holds the readings of one or more trips. Rows are added to it or blanked, and never move. */
 export interface Recording {
@@ -70,11 +72,13 @@ export interface Details {
 export interface Tables {
   entries: Entry;
   details: Details;
+  /** What each trip shows of the road. A private one has none. */
+  passes: { id: string; pass: Pass };
   recordings: Recording;
   /** As a model's file has it, under a hash of that. */
   models: { id: string; text: string };
 }
-export const TABLES = ["entries", "details", "recordings", "models"] as const;
+export const TABLES = ["entries", "details", "passes", "recordings", "models"] as const;
 export const ENTRY_INDEXES = ["recording", "fingerprint", "startedAt"] as const;
 
 export interface Transaction {
@@ -115,6 +119,8 @@ export interface Store {
   /** Leaves no trace of deleted rows, as far as the store can. */
   compact(): Promise<void>;
   readonly recordings: RecordingStore;
+  /** Those of a roads file, with the user's corrections. */
+  roadsAt(path: string): Promise<Roads>;
 }
 
 export const NEWER_LOGBOOK = "this logbook was written by a newer modewatch. Update modewatch to open it";

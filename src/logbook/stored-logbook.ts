@@ -7,8 +7,10 @@ import { readLog } from "../ingest/read-log.js";
 import { signalsOf } from "../model/features.js";
 import type { MonitorSettings } from "../monitor/events.js";
 import type { OpenLog } from "../monitor/monitor.js";
-import type { ExportFormat, Logbook, LoggedTrip, Overview, Place, Traces, TripFilter } from "../trip/logbook.js";
+import type { Network } from "../roads/network.js";
+import type { ExportFormat, Logbook, LoggedTrip, Overview, Place, TripFilter } from "../trip/logbook.js";
 import { alertId, tripOfAlert } from "../trip/logbook.js";
+import type { Timeline } from "../trip/timeline.js";
 import type { Added } from "./adding.js";
 import { addLog } from "./adding.js";
 import { csvOf, gpxOf } from "./exports.js";
@@ -16,6 +18,7 @@ import { fileRecording, pickUp, scrub } from "./filing.js";
 import type { FoundTrip } from "./judging.js";
 import { judgeRecording } from "./judging.js";
 import { matching, overviewOf } from "./overview.js";
+import { ownRoads } from "./own-roads.js";
 import { placesIn } from "./places.js";
 import type { Stored } from "./records.js";
 import { alertsOf, excuses, listedOf, load, rescored, save, summaryOf, withoutPosition } from "./records.js";
@@ -79,7 +82,7 @@ export class StoredLogbook implements Logbook {
     };
   }
 
-  async traces(id: string): Promise<Traces> {
+  async traces(id: string): Promise<Timeline> {
     const stored = await this.load(id);
     const settings = await loadSettings(this.store, stored.details.settings);
     return tracesOf(this.inRecordingTime(stored, settings), settings, stored.details);
@@ -88,6 +91,11 @@ export class StoredLogbook implements Logbook {
   /** The readings of these trips, to learn from. */
   async logsOf(filter: TripFilter): Promise<Log[]> {
     return matching(await this.entries(), filter).map((entry) => this.logOf(entry));
+  }
+
+  async roadsBefore(time: number): Promise<Network | undefined> {
+    await this.pickUp();
+    return ownRoads(this.store, time);
   }
 
   async excuse(id: string, note: string | null): Promise<void> {
@@ -204,6 +212,7 @@ export class StoredLogbook implements Logbook {
       const isLast = (await tables.find("recording", recordingId)).every((other) => other.rows[0] <= rows[0]);
       if (recording?.open && isLast) throw new InputError("this trip is still being recorded. End the drive first");
       await change(tables, stored);
+      await tables.delete("passes", id);
       if (recording)
         await tables.put("recordings", { ...recording, [kind]: [...recording[kind], rows], isDirty: true });
     });

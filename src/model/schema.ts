@@ -1,4 +1,5 @@
-import * as z from "zod";
+import * as z from "zod/mini";
+import english from "zod/v4/locales/en.js";
 import { whiteningMatrix } from "../cluster/mixture/cholesky.js";
 import { InputError } from "../drive/input-error.js";
 import { AXES, VERDICTS } from "../drive/limits.js";
@@ -10,79 +11,86 @@ import { renamedFromVersion1, version1Schema, withForesight } from "./version-1.
 export const LARGEST_MODEL_MB = 2;
 
 // The app may not compile code, and a model is too small to gain by that.
-z.config({ jitless: true });
+z.config({ ...english(), jitless: true });
 
 const HOW = 'Make one with "modewatch learn"';
-const figure = z.number().min(-1e12).max(1e12);
-const litresAnHour = z.number().min(0).max(200);
+const within = (least: number, most: number) => z.number().check(z.gte(least), z.lte(most));
+const listOf = <Item extends z.ZodMiniType>(item: Item, most: number) =>
+  z.array(item).check(z.minLength(1), z.maxLength(most));
+const figure = within(-1e12, 1e12);
+const positive = figure.check(z.positive());
+const amount = within(0, 1e12);
+const litresAnHour = within(0, 200);
 
 // The bounds are those of real cars: a model must not be able to hide a bend behind its steering.
 const carSchema = z.object({
-  steeringRatio: z.number().min(5).max(30),
+  steeringRatio: within(5, 30),
   steeringSign: z.literal([1, -1]),
-  wheelbase: z.number().min(1.5).max(5),
-  understeer: z.number().min(0).max(0.01),
-  pedalTravel: z.number().min(10).max(100),
+  wheelbase: within(1.5, 5),
+  understeer: within(0, 0.01),
+  pedalTravel: within(10, 100),
 });
 
-const share = z.number().min(0).max(1);
+const share = within(0, 1);
 const words = (what: string) =>
   z
     .string()
-    .max(LONGEST_NAME)
-    .regex(/^[^\p{Cc}]*[^\p{Cc}\s][^\p{Cc}]*$/u, `${what} is one line of text`);
+    .check(z.maxLength(LONGEST_NAME), z.regex(/^[^\p{Cc}]*[^\p{Cc}\s][^\p{Cc}]*$/u, `${what} is one line of text`));
 
 const sequelSchema = z.object({
   risk: share,
   growth: figure,
-  variance: figure.nonnegative(),
+  variance: amount,
   covariance: z.array(figure),
 });
 
 const modeSchema = z.object({
   name: words("a name"),
   verdict: z.enum(VERDICTS),
-  advice: words("advice").optional(),
+  advice: z.optional(words("advice")),
   learnedVerdict: z.enum(VERDICTS),
   risk: share,
-  seconds: figure.positive(),
-  inherited: figure.nonnegative().optional(),
-  typical: z.object({ speed: figure, throttle: figure.optional() }),
+  seconds: positive,
+  inherited: z.optional(amount),
+  typical: z.object({ speed: figure, throttle: z.optional(figure) }),
   mean: z.array(figure),
-  covariance: z.array(z.array(z.number().min(-1e24).max(1e24))),
+  covariance: z.array(z.array(within(-1e24, 1e24))),
   leadsTo: z.partialRecord(z.enum(AXES), sequelSchema),
-  rates: z.array(figure.nonnegative()),
-  members: z.array(z.array(figure.nullable())).optional(),
+  rates: z.array(amount),
+  members: z.optional(z.array(z.array(z.nullable(figure)))),
 });
 
 const modelSchema = z
   .object({
     format: z.literal(MODEL_FORMAT),
     version: z.literal(MODEL_VERSION),
-    features: z.array(words("a feature")).min(1).max(MOST_FEATURES),
+    features: listOf(words("a feature"), MOST_FEATURES),
     car: carSchema,
-    fuel: z.enum(["petrol", "diesel"]).optional(),
-    consumption: z.object({ idle: litresAnHour, base: litresAnHour, perEffort: litresAnHour }).optional(),
-    baseline: z.object({ distance: figure.positive(), share }).optional(),
-    modes: z.array(modeSchema).min(1).max(MOST_MODES),
+    fuel: z.optional(z.enum(["petrol", "diesel"])),
+    consumption: z.optional(z.object({ idle: litresAnHour, base: litresAnHour, perEffort: litresAnHour })),
+    baseline: z.optional(z.object({ distance: positive, share })),
+    modes: listOf(modeSchema, MOST_MODES),
   })
-  .superRefine(({ features, modes }, context) => {
-    const refuse = (message: string, ...path: (string | number)[]) =>
-      context.addIssue({ code: "custom", message, path });
-    const size = features.length;
-    if (new Set(features).size < size) refuse("a feature is listed twice", "features");
-    modes.forEach(({ name, mean, covariance, leadsTo, rates, members }, index) => {
-      if (modes.findIndex((other) => other.name === name) < index) refuse("two modes share it", "modes", index, "name");
-      if (mean.length !== size) refuse("needs a number for each feature", "modes", index, "mean");
-      if (Object.values(leadsTo).some((sequel) => sequel.covariance.length !== size))
-        refuse("needs a number for each feature", "modes", index, "leadsTo");
-      if (members && members.length !== size) refuse("needs a list for each feature", "modes", index, "members");
-      if (rates.length !== modes.length) refuse("needs a number for each mode", "modes", index, "rates");
-      if (!isCovariance(covariance, size)) {
-        refuse(`must be ${size} by ${size}, symmetric and positive definite`, "modes", index, "covariance");
-      }
-    });
-  }) satisfies z.ZodType<Model>;
+  .check(
+    z.superRefine(({ features, modes }, context) => {
+      const refuse = (message: string, ...path: (string | number)[]) =>
+        context.addIssue({ code: "custom", message, path });
+      const size = features.length;
+      if (new Set(features).size < size) refuse("a feature is listed twice", "features");
+      modes.forEach(({ name, mean, covariance, leadsTo, rates, members }, index) => {
+        if (modes.findIndex((other) => other.name === name) < index)
+          refuse("two modes share it", "modes", index, "name");
+        if (mean.length !== size) refuse("needs a number for each feature", "modes", index, "mean");
+        if (Object.values(leadsTo).some((sequel) => sequel.covariance.length !== size))
+          refuse("needs a number for each feature", "modes", index, "leadsTo");
+        if (members && members.length !== size) refuse("needs a list for each feature", "modes", index, "members");
+        if (rates.length !== modes.length) refuse("needs a number for each mode", "modes", index, "rates");
+        if (!isCovariance(covariance, size)) {
+          refuse(`must be ${size} by ${size}, symmetric and positive definite`, "modes", index, "covariance");
+        }
+      });
+    }),
+  ) satisfies z.ZodMiniType<Model>;
 
 function isCovariance(rows: number[][], size: number): boolean {
   if (rows.length !== size || rows.some((row) => row.length !== size)) return false;
@@ -112,7 +120,7 @@ export function checkModel(json: unknown, source = "model"): Model {
   return withForesight(upgraded);
 }
 
-function checked<Value>(schema: z.ZodType<Value>, json: unknown, source: string): Value {
+function checked<Value>(schema: z.ZodMiniType<Value>, json: unknown, source: string): Value {
   const parsed = schema.safeParse(json);
   if (parsed.success) return parsed.data;
   const [{ path, message }] = parsed.error.issues;

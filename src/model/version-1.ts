@@ -1,7 +1,7 @@
 // Opens a model of the first format. Its hard manoeuvres had an axis and a level in place of a risk, and warned of a
 // bend by a rule, for which the built-in model's modes of turning in now stand.
 
-import * as z from "zod";
+import * as z from "zod/mini";
 import { AXES } from "../drive/limits.js";
 import { definingFeatures } from "./density.js";
 import { definitionOf } from "./features.js";
@@ -10,11 +10,11 @@ import { MODEL_VERSION, MOST_MODES, numbered } from "./model.js";
 import { inheritedHazards } from "./prior.js";
 
 export const version1Schema = z.looseObject({
-  thirst: z.unknown().optional(),
+  thirst: z.optional(z.unknown()),
   modes: z.array(
     z.looseObject({
       mean: z.array(z.number()),
-      manoeuvre: z.object({ axis: z.enum(AXES), level: z.enum(["caution", "unsafe"]) }).optional(),
+      manoeuvre: z.optional(z.object({ axis: z.enum(AXES), level: z.enum(["caution", "unsafe"]) })),
     }),
   ),
 });

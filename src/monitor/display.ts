@@ -4,6 +4,8 @@ import { economyHint, startHints } from "../classify/economy-hint.js";
 import { SLOW_REFRESH } from "../drive/clock.js";
 import { BRISK, SEVERITY } from "../drive/limits.js";
 import { movesOn } from "../drive/motion.js";
+import type { Position } from "../drive/track.js";
+import { positionOf } from "../drive/track.js";
 import { roundTo } from "../drive/units.js";
 import type { Moment } from "../trip/timeline.js";
 import type { DriverStatus, MonitorEvent } from "./events.js";
@@ -22,6 +24,7 @@ export function display(): MonoTypeOperatorFunction<MonitorEvent> {
     let isSilent = true;
     let drawnAt: number | undefined;
     let undrawn: Assessment | undefined;
+    let undrawnFix: Position | undefined;
     let entered = { mode: -1, at: 0 };
 
     const draw = (assessment: Assessment) => {
@@ -29,9 +32,9 @@ export function display(): MonoTypeOperatorFunction<MonitorEvent> {
       // An empty moment breaks the traces.
       if (afterGap && drawnAt !== undefined && time > drawnAt)
         emit({ type: "moment", moment: { time: drawnAt + ROW_SPACING } });
-      emit({ type: "moment", moment: momentOf(assessment) });
+      emit({ type: "moment", moment: Object.assign(momentOf(assessment), undrawnFix) });
       drawnAt = time;
-      undrawn = undefined;
+      undrawn = undrawnFix = undefined;
     };
     const show = (status: DriverStatus) => {
       shown = status;
@@ -48,6 +51,7 @@ export function display(): MonoTypeOperatorFunction<MonitorEvent> {
         const hasChanged = isSilent || !isSame(status, shown);
         isSilent = false;
         undrawn = event;
+        undrawnFix = positionOf(event.sample) ?? undrawnFix;
         if (hasChanged || Math.abs(event.motion.time - (drawnAt ?? Infinity)) >= ROW_SPACING) draw(event);
         if (hasChanged) show(status);
       }
@@ -60,12 +64,15 @@ export function display(): MonoTypeOperatorFunction<MonitorEvent> {
   });
 }
 
-function statusOf({ motion, level, mode, kind, advice, unfamiliar }: Assessment, dueHint?: string): DriverStatus {
+function statusOf(
+  { motion, level, mode, kind, advice, unfamiliar, speedLimit }: Assessment,
+  dueHint?: string,
+): DriverStatus {
   const hint = level === "safe" && advice === undefined ? dueHint : undefined;
   const { bendSource, refresh, setAside } = motion;
   const slowSeconds = refresh > SLOW_REFRESH ? Math.max(2, Math.round(refresh)) : undefined;
   const brakingHard = (motion.longitudinal ?? 0) <= -BRISK.braking;
-  return { level, mode, kind, advice, hint, unfamiliar, brakingHard, bendSource, slowSeconds, setAside };
+  return { level, mode, kind, advice, hint, unfamiliar, brakingHard, bendSource, slowSeconds, setAside, speedLimit };
 }
 
 function isSame(status: DriverStatus, other: DriverStatus): boolean {
@@ -79,7 +86,8 @@ function isSame(status: DriverStatus, other: DriverStatus): boolean {
     status.brakingHard === other.brakingHard &&
     status.bendSource === other.bendSource &&
     status.slowSeconds === other.slowSeconds &&
-    status.setAside === other.setAside
+    status.setAside === other.setAside &&
+    status.speedLimit === other.speedLimit
   );
 }
 

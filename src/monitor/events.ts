@@ -13,6 +13,10 @@ export interface MonitorSettings extends Settings, Units {
   modelPath?: string;
   /** What to call one that is neither. */
   modelName?: string;
+  /** Where the roads are saved, if they are of a file. */
+  roadsPath?: string;
+  /** The roads include what the logbook's trips before this time show, in milliseconds since 1970. */
+  learnedBefore?: number;
   /** Of the trips that name none. */
   driver?: string;
 }
@@ -32,6 +36,8 @@ export interface DriverStatus {
   /** Where readings come slowly: the whole seconds between them. */
   slowSeconds?: number;
   setAside?: Motion["setAside"];
+  /** In km/h. */
+  speedLimit?: number;
   /** Why there is no data, where the source has said. */
   reason?: string;
 }

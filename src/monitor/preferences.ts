@@ -3,6 +3,8 @@ import { AXES, LIMIT_PRESETS } from "../drive/limits.js";
 import type { FuelUnit, SpeedUnit } from "../drive/units.js";
 import { SPEED_UNITS } from "../drive/units.js";
 import { BUILT_IN_MODEL } from "../model/built-in.js";
+import type { Correction } from "../roads/roads.js";
+import { Roads } from "../roads/roads.js";
 import { baseName } from "../ui/words.js";
 import type { MonitorSettings } from "./events.js";
 
@@ -11,6 +13,9 @@ export type LimitPreset = keyof typeof LIMIT_PRESETS;
 /** What a user chooses once, and has kept. Null takes a choice back. */
 export interface Preferences {
   modelPath?: string | null;
+  roadsPath?: string | null;
+  /** Of the map's speed limits. They hold for any roads file, and so outlast a newer map. */
+  corrections?: Correction[];
   limits?: LimitPreset;
   /** In km/h. */
   topSpeed?: number | null;
@@ -26,13 +31,17 @@ export const DEFAULT_SETTINGS: MonitorSettings = {
   modesOnly: false,
 };
 
-/** Of the model, only a return to the built-in one is followed here, as any other has to be loaded. */
+/** Of the model and the roads, only a return to none of the user's is followed here, as any other has to be loaded. */
 export function withPreferences(settings: MonitorSettings, chosen: Preferences): MonitorSettings {
   const { limits, topSpeed = settings.limits.topSpeed, units = settings.units } = chosen;
   const { fuelUnit = settings.fuelUnit, driver = settings.driver } = chosen;
   return {
     ...settings,
     ...(chosen.modelPath === null && { model: BUILT_IN_MODEL, modelPath: undefined, modelName: undefined }),
+    ...(chosen.roadsPath === null && {
+      roads: settings.roads?.own && new Roads([], [], settings.roads.own),
+      roadsPath: undefined,
+    }),
     limits: { ...(limits ? LIMIT_PRESETS[limits] : settings.limits), topSpeed: topSpeed ?? undefined },
     units,
     fuelUnit: fuelUnit ?? undefined,
@@ -52,5 +61,5 @@ export function modelNameOf({ modelPath, modelName }: Pick<MonitorSettings, "mod
 export function describeSettings(settings: MonitorSettings): string {
   const { limits, units } = settings;
   const top = limits.topSpeed ? ` · Top speed: ${Math.round(limits.topSpeed / SPEED_UNITS[units])} ${units}` : "";
-  return `Model: ${modelNameOf(settings)} · Limits: ${presetOf(limits) ?? "custom"}${top}`;
+  return `Model: ${modelNameOf(settings)} · Limits: ${presetOf(limits) ?? "custom"}${top}${settings.roadsPath ? ` · Roads: ${baseName(settings.roadsPath)}` : ""}`;
 }

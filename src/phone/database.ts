@@ -3,10 +3,13 @@ import { openDB } from "idb";
 import { InputError } from "../drive/input-error.js";
 import type { Store, Transaction } from "../logbook/store.js";
 import { ENTRY_INDEXES, NEWER_LOGBOOK, SCHEMA_VERSION, TABLES } from "../logbook/store.js";
+import { decodeRoads } from "../roads/file.js";
+import { Roads } from "../roads/roads.js";
 import { explainStorage, PARTS, RecordingParts } from "./recording-parts.js";
 
-/** The app's settings and the user's models, by name. */
+/** The app's settings, and the user's models and roads, by name. */
 export const KEPT = "kept";
+export const [PREFERENCES, ROADS] = ["preferences", "roads"];
 
 export async function openDatabase(name = "modewatch"): Promise<IDBPDatabase> {
   const upgrade = (database: IDBPDatabase) => {
@@ -54,6 +57,12 @@ export class IndexedDbStore implements Store {
     const failure = await done;
     if (failure) throw explainStorage(failure);
     return result;
+  }
+
+  /** A phone keeps one roads file. */
+  async roadsAt(path: string): Promise<Roads> {
+    const [bytes, preferences] = await Promise.all([ROADS, PREFERENCES].map((key) => this.database.get(KEPT, key)));
+    return new Roads(decodeRoads(bytes, path), preferences?.corrections);
   }
 
   /** The browser does that in its own time. */

@@ -10,10 +10,10 @@ import type { MonitorSettings } from "../monitor/events.js";
 import type { Preferences } from "../monitor/preferences.js";
 import { DEFAULT_SETTINGS, withPreferences } from "../monitor/preferences.js";
 import { localDay, localTime } from "../ui/words.js";
-import { IndexedDbStore, KEPT } from "./database.js";
+import { IndexedDbStore, KEPT, PREFERENCES, ROADS } from "./database.js";
 import type { Learner } from "./pages/worker.js";
+import { explainStorage } from "./recording-parts.js";
 
-const PREFERENCES = "preferences";
 const MODEL = "your model of";
 
 /** What the app keeps on the phone, and its worker. */
@@ -28,8 +28,9 @@ export class Phone implements Device {
 
   async keptSettings(): Promise<MonitorSettings> {
     const preferences: Preferences = (await this.database.get(KEPT, PREFERENCES)) ?? {};
-    const { modelPath } = preferences;
-    const settings = withPreferences(DEFAULT_SETTINGS, preferences);
+    const { modelPath, roadsPath } = preferences;
+    const roads = roadsPath && { roadsPath, roads: await this.store.roadsAt(roadsPath) };
+    const settings = { ...withPreferences(DEFAULT_SETTINGS, preferences), ...roads };
     return modelPath
       ? { ...settings, modelPath, model: parseModel(await this.database.get(KEPT, modelPath), modelPath) }
       : settings;
@@ -37,6 +38,7 @@ export class Phone implements Device {
 
   async keep(preferences: Preferences): Promise<void> {
     await this.change<Preferences>(PREFERENCES, (kept) => ({ ...kept, ...preferences }));
+    if (preferences.roadsPath === null) await this.database.delete(KEPT, ROADS);
   }
 
   async changeModel(path: string, change: (stored: Model) => Model): Promise<Model> {
@@ -53,11 +55,16 @@ export class Phone implements Device {
     return modelPath;
   }
 
+  async adoptRoads(bytes: Uint8Array, name: string): Promise<string> {
+    await this.database.put(KEPT, bytes, ROADS).catch((error) => Promise.reject(explainStorage(error)));
+    await this.keep({ roadsPath: name });
+    return name;
+  }
+
   /** Every model that has been learned or imported here, by its name. */
   async models(): Promise<Map<string, string>> {
-    const { store } = this.database.transaction(KEPT);
-    const [names, values] = await Promise.all([store.getAllKeys(), store.getAll()]);
-    return new Map(names.flatMap((name, at) => (`${name}`.startsWith(MODEL) ? [[`${name}`, values[at]]] : [])));
+    const names = (await this.database.getAllKeys(KEPT)).map(String).filter((name) => name.startsWith(MODEL));
+    return new Map(await Promise.all(names.map(async (name) => [name, await this.database.get(KEPT, name)] as const)));
   }
 
   /** The worker pulls the logs batch by batch. */

@@ -5,15 +5,13 @@ import { taps } from "../dashboard/pages/drive/taps.js";
 import type { Session } from "../dashboard/session.js";
 import { elm327Samples } from "../ingest/links/elm327/elm327.js";
 import { fanOut, watch } from "../monitor/monitor.js";
-import { simulate } from "../simulate/simulate.js";
+import { demoRoads, openDemo } from "../simulate/demo.js";
 import { newRecordingId } from "../trip/identity.js";
 import { remembered } from "../ui/remembered.js";
 import { bluetoothPort, chooseDongle, recallDongle } from "./bluetooth.js";
 import type { IndexedDbStore } from "./database.js";
 import { PhoneRecorder } from "./recorder.js";
 import { phoneSource } from "./source.js";
-
-const DEMO = { route: "country", seconds: 150, episodes: 5, rate: 20 } as const;
 
 /** Starts and ends the app's drives: live ones, and the demo. */
 export class Drives {
@@ -37,6 +35,7 @@ export class Drives {
     const { session } = this;
     this.stop();
     session.endReplay();
+    session.useOwnRoads();
     void askForMotion().then((isGranted) => {
       this.isMotionRefused.value = !isGranted;
     });
@@ -57,13 +56,21 @@ export class Drives {
     const { samples, outages } = phoneSource(car);
     watch({ id: "this drive", facts, samples: samples.pipe(takeUntil(this.stops)), outages }, session.settings, noop)
       .pipe(fanOut(session.show, recorder.hear))
-      .subscribe({ complete: () => void recorder.close() });
+      .subscribe({
+        complete() {
+          void recorder.close();
+          session.useOwnRoads();
+        },
+      });
+    void session.learnRoads();
   };
 
   readonly stop = (): void => this.stops.next();
 
   readonly playDemo = async (): Promise<void> => {
-    await this.session.replay(() => ({ id: "Demo drive", batches: [[...simulate(DEMO).samples]] }), noop);
+    this.session.endReplay();
+    this.session.useOwnRoads(await demoRoads());
+    await this.session.replay(openDemo, noop);
     this.session.control({ playing: true });
   };
 

@@ -10,6 +10,7 @@ type SafetyHabit = Extract<Habit, "bends" | "braking" | "accelerating" | "speedi
 const HABIT_OF: Record<AlertKind, SafetyHabit> = {
   cornering: "bends",
   swerving: "bends",
+  "bend-ahead": "bends",
   braking: "braking",
   accelerating: "accelerating",
   speeding: "speeding",
@@ -65,6 +66,8 @@ export function judgeSafety(trip: Trip, accelerations: Float64Array, { exposure 
 
   let at = 0;
   for (const { kind, level, raisedAt, clearedAt } of alerts.toSorted((a, b) => a.raisedAt - b.raisedAt)) {
+    // A driver who heeds an early word has done nothing wrong, and one who does not pays in the bend.
+    if (kind === "bend-ahead" && level === "caution") continue;
     while (at + 1 < times.length && times[at + 1] <= raisedAt) at++;
     demerits[HABIT_OF[kind]][at] +=
       DEMERITS[level].each + DEMERITS[level].perSecond * ((clearedAt ?? raisedAt) - raisedAt);

@@ -1,6 +1,7 @@
 import { between, normal, type Random } from "../cluster/random.js";
 import type { Channel, Sample } from "../drive/channels.js";
 import { KMH_PER_MPS, RADIANS_PER_DEGREE, roundTo } from "../drive/units.js";
+import { headingOf } from "./receiver.js";
 import type { Controls, Vehicle } from "./vehicle.js";
 
 /** The channels that each kind of logger gives. */
@@ -47,7 +48,7 @@ export class Instruments {
       lateral: noisy(car.lateral, 0.15, 2),
       longitudinal: noisy(car.longitudinal, 0.15, 2),
       yaw: noisy(car.yawRate / RADIANS_PER_DEGREE, 0.2, 2),
-      heading: roundTo((((-car.course / RADIANS_PER_DEGREE) % 360) + 360) % 360, 1),
+      heading: headingOf(car),
     };
   }
 }

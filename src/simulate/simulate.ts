@@ -4,6 +4,7 @@ import { roundTo } from "../drive/units.js";
 import { Driver, STYLES, type StyleName } from "./driver.js";
 import { Director, type Episode } from "./episodes.js";
 import { Instruments, type LoggerName } from "./instruments.js";
+import { Receiver } from "./receiver.js";
 import { layRoute, type RouteKind } from "./route.js";
 import { drive, startVehicle } from "./vehicle.js";
 
@@ -18,6 +19,8 @@ export interface SimulationOptions {
   logger: LoggerName;
   /** How many unsafe episodes to stage. Each waits for a speed that suits it, so slow routes get fewer. */
   episodes: number;
+  /** Adds a position and a heading, once a second. */
+  gps: boolean;
 }
 
 export const SIMULATION_DEFAULTS: SimulationOptions = {
@@ -28,6 +31,7 @@ export const SIMULATION_DEFAULTS: SimulationOptions = {
   rate: 10,
   logger: "can",
   episodes: 0,
+  gps: false,
 };
 
 export interface Simulation {
@@ -40,13 +44,14 @@ export interface Simulation {
 const STEP = 0.01;
 
 export function simulate(options: Partial<SimulationOptions> = {}): Simulation {
-  const { seed, route, style, seconds, rate, logger, episodes } = { ...SIMULATION_DEFAULTS, ...options };
+  const { seed, route, style, seconds, rate, logger, episodes, gps } = { ...SIMULATION_DEFAULTS, ...options };
   const [roadRandom, driverRandom, episodeRandom, sensorRandom] = [0, 1, 2, 3].map((part) =>
     seededRandom(4 * seed + part),
   );
   const driver = new Driver(layRoute(route, roadRandom), STYLES[style], driverRandom);
   const director = new Director(episodes, seconds, episodeRandom);
   const instruments = new Instruments(logger, sensorRandom);
+  const receiver = gps ? new Receiver(seededRandom(~seed)) : undefined;
   const joinsAtSpeed = route === "country" || route === "motorway";
   const car = startVehicle(joinsAtSpeed ? driver.stretch.pace : 0);
 
@@ -56,9 +61,11 @@ export function simulate(options: Partial<SimulationOptions> = {}): Simulation {
       const planned = driver.plan(car, STEP);
       driver.act(car, director.direct(car, time) ?? planned, STEP);
       drive(car, driver.controls, STEP);
+      receiver?.move(car, STEP);
       if (time + STEP / 2 < row / rate) continue;
       row++;
-      yield instruments.read(time, car, driver.controls);
+      const sample = instruments.read(time, car, driver.controls);
+      yield receiver?.addFix(sample, car) ?? sample;
     }
   }
   return { samples: samples(), episodes: director.episodes };

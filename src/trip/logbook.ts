@@ -2,11 +2,10 @@
 
 import type { Alert } from "../classify/assessment.js";
 import type { Settings } from "../classify/setup.js";
-import type { Series } from "../drive/series.js";
 import type { Position } from "../drive/track.js";
 import { alertKey } from "./identity.js";
 import type { Habit, ScoreName, TripSummary, TripTotals } from "./summary.js";
-import { TIMELINE_COLUMNS } from "./timeline.js";
+import type { Timeline } from "./timeline.js";
 
 export interface Logbook {
   /** `count` is how many of the trips to list, newest first. The totals and trends are of them all. */
@@ -14,7 +13,7 @@ export interface Logbook {
   /** Where alerts have come on more than one trip, worst first. */
   places(filter: TripFilter): Promise<Place[]>;
   trip(id: string): Promise<LoggedTrip>;
-  traces(id: string): Promise<Traces>;
+  traces(id: string): Promise<Timeline>;
   /** Takes an alert out of the scores. Without a note, it counts again. */
   excuse(alertId: string, note: string | null): Promise<void>;
   setDriver(id: string, driver: string): Promise<void>;
@@ -58,13 +57,9 @@ export interface LoggedTrip {
   summary: TripSummary;
   alerts: LoggedAlert[];
   /** What judged it. */
-  settings: Settings & { modelPath?: string; modelName?: string };
+  settings: Settings & { modelPath?: string; modelName?: string; roadsPath?: string };
   remarks: string[];
 }
-
-export const TRACE_COLUMNS = [...TIMELINE_COLUMNS, "latitude", "longitude"] as const;
-/** A timeline, with the positions. */
-export type Traces = Series<(typeof TRACE_COLUMNS)[number]>;
 
 export type Scores = Record<ScoreName, number>;
 

@@ -63,7 +63,7 @@ export const HABITS = {
   bends: { title: "Fast bends", advice: "Slow down before bends, and steer smoothly through them" },
   braking: { title: "Hard braking", advice: "Leave more room, so that you need not brake hard" },
   accelerating: { title: "Hard acceleration", advice: "Gather speed more gently" },
-  speeding: { title: "Too fast", advice: "Slow down on fast roads, and keep to any top speed" },
+  speeding: { title: "Too fast", advice: "Slow down on fast roads, and keep to the speed limit" },
   marked: { title: "Marked modes", advice: "Keep out of the ways of driving that are marked in the model" },
   pace: { title: "High speed", advice: "Cruise a little slower on the motorway" },
   surging: { title: "Uneven speed", advice: "Hold a steady speed, and do not speed up only to slow again" },

@@ -1,8 +1,18 @@
 import { present } from "../drive/channels.js";
 import { Series } from "../drive/series.js";
 
-/** In the units of Motion. `mode` is an index, and `level` a severity. */
-export const TIMELINE_COLUMNS = ["speed", "throttle", "steering", "lateral", "longitudinal", "mode", "level"] as const;
+/** In the units of Motion. `mode` is an index, and `level` a severity. Only a row with a fresh fix has a position. */
+export const TIMELINE_COLUMNS = [
+  "speed",
+  "throttle",
+  "steering",
+  "lateral",
+  "longitudinal",
+  "mode",
+  "level",
+  "latitude",
+  "longitude",
+] as const;
 type Column = (typeof TIMELINE_COLUMNS)[number];
 
 /** The series that pages draw, with some ten rows a second. */

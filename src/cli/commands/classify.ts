@@ -34,7 +34,7 @@ export function addClassify(program: Command): void {
       const further = features.filter((feature) => !IN_HEADER.includes(feature));
       const formatRow = rowFormatter(settings.model, further, flags.memberships === true, log);
       const shown = flags.memberships ? modes.map(({ name }) => `membership: ${name}`) : [];
-      let header = `${[HEADER, ...[...further.map(columnOf), ...shown].map(csvText)]}\n`;
+      let header = `${[HEADER, ...[...further.map(columnOf), ...shown].map(csvText), "speed_limit_kmh"]}\n`;
       let rows = "";
       async function* batchesInStep() {
         for await (const batch of log.batches) {
@@ -63,7 +63,7 @@ function rowFormatter(
   const figure = (value: number | undefined, decimals = 2) => csvNumber(value && roundTo(value, decimals));
   const values = new Float64Array(further.length);
   let clock: ((seconds: number) => string | undefined) | undefined;
-  return ({ motion, modeIndex, level, memberships, unfamiliar }) => {
+  return ({ motion, modeIndex, level, memberships, unfamiliar, speedLimit }) => {
     clock ??= clockFrom(log.facts?.started);
     const verdict = `${names[modeIndex] ?? ""},${level},${figure(memberships[modeIndex])},${unfamiliar ? 1 : 0}`;
     const measures = `${figure(motion.speed)},${figure(motion.lateral)},${figure(motion.longitudinal)}`;
@@ -71,6 +71,6 @@ function rowFormatter(
     writeFeatures(motion, further, values);
     for (let at = 0; at < values.length; at++) rest += `,${figure(present(values[at]), 3)}`;
     for (let mode = 0; showsAll && mode < modes.length; mode++) rest += `,${figure(memberships[mode], 3)}`;
-    return `${csvNumber(roundTo(motion.time, 3))},${verdict},${motion.bendSource ?? ""},${measures},${rest}\n`;
+    return `${csvNumber(roundTo(motion.time, 3))},${verdict},${motion.bendSource ?? ""},${measures},${rest},${figure(speedLimit, 1)}\n`;
   };
 }

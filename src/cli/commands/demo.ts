@@ -1,9 +1,7 @@
-import { join } from "node:path";
 import type { Command } from "commander";
 import { debounceTime, filter, noop } from "rxjs";
 import type { SpeedUnit } from "../../drive/units.js";
 import { DEFAULT_SETTINGS } from "../../monitor/preferences.js";
-import { openLog } from "../../node/files/open-log.js";
 import { unitsOption } from "../judging-flags.js";
 import { showProgress } from "../learning-flags.js";
 import { modeTable } from "../mode-table.js";
@@ -17,7 +15,7 @@ const INTERMISSION_MILLISECONDS = 10_000;
 
 export function addDemo(program: Command): void {
   withServingFlags(program.command("demo"))
-    .description("learn from the sample recordings, and replay one on the dashboard until Ctrl-C")
+    .description("learn from the sample recordings, and replay a drive on the dashboard until Ctrl-C")
     .addOption(unitsOption())
     .action(async (flags: ServingFlags & { units: SpeedUnit }) => {
       const { learn } = await import("../../learn/learn.js");
@@ -26,7 +24,9 @@ export function addDemo(program: Command): void {
       const modelName = "learned from the sample recordings";
       const dashboard = await prepareDashboard({ ...DEFAULT_SETTINGS, model, modelName, units: flags.units });
       const { session } = dashboard;
-      await session.replay(() => openLog(join(RECORDINGS_FOLDER, "demo.csv")), noop);
+      const { demoRoads, openDemo } = await import("../../simulate/demo.js");
+      session.useOwnRoads(await demoRoads());
+      await session.replay(openDemo, noop);
       session.events
         .pipe(
           filter(({ type }) => type === "ended"),

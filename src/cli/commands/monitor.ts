@@ -13,7 +13,7 @@ import { parseBrokerAddress } from "../../node/links/address.js";
 import { openLink } from "../../node/links/source.js";
 import { RecordingFiles } from "../../node/logbook/recording-files.js";
 import { newRecordingId } from "../../trip/identity.js";
-import { type JudgingFlags, settingsFrom, withJudgingFlags } from "../judging-flags.js";
+import { type JudgingFlags, NONE, settingsFrom, withJudgingFlags } from "../judging-flags.js";
 import { withNatsFlags } from "../nats-flags.js";
 import { describeAlert, print, remark } from "../output.js";
 import { parseOptionsFrom } from "../reading-flags.js";
@@ -40,6 +40,8 @@ interface Flags extends JudgingFlags, ServingFlags, Partial<Address> {
 const DRIVES_FOLDER = join(USER_FOLDER, "drives");
 /** After Ctrl-C, the fleet is given this long to take the rest of the drive. */
 const CLOSING_MILLISECONDS = 3000;
+/** The drive waits this long for the logbook's roads, and otherwise gets them on its way. */
+const LEARNING_MILLISECONDS = 2000;
 const SOURCES = `
 Sources:
   -                        a log in any known format on standard input, as it arrives
@@ -83,6 +85,8 @@ async function monitor(address: string, flags: Flags): Promise<void> {
   const { fanOut, watch } = await import("../../monitor/monitor.js");
   const { session, server } = await prepareDashboard(settings, flags.model);
   const logbook = record ? await followInLogbook(session) : undefined;
+  if (record && flags.roads !== NONE)
+    await Promise.race([session.learnRoads(), sleep(LEARNING_MILLISECONDS, undefined, { ref: false })]);
   const url = await server.listen(await webOptionsFrom(flags, "dashboard"));
 
   // The timer must not keep the process once all is delivered.

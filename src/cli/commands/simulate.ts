@@ -4,6 +4,7 @@ import { headerLine, sampleLine } from "../../drive/native-log.js";
 import { replaceFile } from "../../node/files/replace-file.js";
 import { STYLES } from "../../simulate/driver.js";
 import { LOGGERS } from "../../simulate/instruments.js";
+import { GPS_CHANNELS } from "../../simulate/receiver.js";
 import { ROUTE_KINDS } from "../../simulate/route.js";
 import { SIMULATION_DEFAULTS as DEFAULTS, type SimulationOptions, simulate } from "../../simulate/simulate.js";
 import { clockTime } from "../../ui/words.js";
@@ -32,13 +33,14 @@ export function addSimulate(program: Command): void {
         .choices(Object.keys(LOGGERS))
         .default(DEFAULTS.logger),
     )
+    .option("--no-gps", "leave out the position and heading that come once a second")
     .option("--episodes <number>", "how many unsafe episodes to stage", wholeNumberIn(0, 100_000), DEFAULTS.episodes)
     .option("--labels <file>", "write the episodes' kinds and times there, as JSON")
     .option("--seed <number>", "the same seed gives the same drive", parseSeed, DEFAULTS.seed)
     .addHelpText("after", "\nExample:\n  modewatch simulate --route country --episodes 3 -o drive.csv")
     .action(async ({ output, labels, ...options }: Flags) => {
       const { samples, episodes } = simulate(options);
-      const text = chunksOf(samples, LOGGERS[options.logger]);
+      const text = chunksOf(samples, [...new Set([...LOGGERS[options.logger], ...(options.gps ? GPS_CHANNELS : [])])]);
       if (output !== undefined) await replaceFile(output, text);
       else for (const chunk of text) await printInStep(chunk);
 

@@ -8,6 +8,7 @@ import { modelNameOf, presetOf } from "../../monitor/preferences.js";
 import { download } from "../../ui/download.js";
 import { numberIn, Select, TextField } from "../../ui/fields.js";
 import { FileButton } from "../../ui/file-button.js";
+import { baseName } from "../../ui/words.js";
 import type { Client, Command } from "../client.js";
 import { muted, speaks } from "./drive/alarm.js";
 import { tileSource } from "./logbook/map.js";
@@ -100,6 +101,7 @@ export function SettingsView({
         <ResultNote action={action} />
       </section>
       <ModelCard client={client} settings={settings} />
+      <RoadsCard client={client} settings={settings} />
       {children}
     </main>
   );
@@ -132,6 +134,28 @@ function ModelCard({ client, settings }: { client: Client; settings: MonitorSett
             }
           >
             Use the built-in one
+          </button>
+        )}
+      </div>
+      <ResultNote action={action} />
+    </section>
+  );
+}
+
+function RoadsCard({ client, settings: { roadsPath } }: { client: Client; settings: MonitorSettings }) {
+  const action = useAction();
+  const send = (command: Command) => action.run(() => client.send(command));
+  return (
+    <section class="card summary">
+      <h2>Roads: {roadsPath ? baseName(roadsPath) : "from your trips"}</h2>
+      <p class="quiet">
+        Bends are learned from your trips. A file made by “modewatch roads” adds other roads, and speed limits.
+      </p>
+      <div class="row">
+        <FileButton label="Import roads" onFiles={(files) => send({ type: "roads", files })} />
+        {roadsPath && (
+          <button type="button" onClick={() => send({ type: "choose", preferences: { roadsPath: null } })}>
+            Stop using the file
           </button>
         )}
       </div>

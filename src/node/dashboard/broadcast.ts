@@ -77,7 +77,7 @@ export class Broadcast {
   }
 
   private sendSnapshot(page: Page): void {
-    const { timeline: _, ...snapshot } = this.session.screens.value;
-    page.emit("snapshot", snapshot, performance.now());
+    const { timeline: _, settings, ...snapshot } = this.session.screens.value;
+    page.emit("snapshot", { ...snapshot, settings: { ...settings, roads: undefined } }, performance.now());
   }
 }

@@ -20,6 +20,11 @@ export function laptop(namedModel: string | undefined): Device {
       });
       return before;
     },
+    async adoptRoads(bytes) {
+      const roadsPath = await (await import("../files/roads-file.js")).addRoads(bytes);
+      await keepPreferences({ roadsPath });
+      return roadsPath;
+    },
     keep: keepPreferences,
     learn: async (logs) => (await import("../../learn/learn.js")).learn(logs),
     async logbook() {

@@ -1,12 +1,12 @@
 import * as z from "zod";
 import type { Command } from "../../dashboard/client.js";
-import { FILE_USES } from "../../dashboard/client.js";
+import { FILE_USES, MOST_SEEN_METRES } from "../../dashboard/client.js";
 import { CHANNEL_NAMES } from "../../drive/channels.js";
 import { VERDICTS } from "../../drive/limits.js";
 import { MOST_MODES } from "../../model/model.js";
 import type { Logbook } from "../../trip/logbook.js";
 import { EXPORT_FORMATS } from "../../trip/logbook.js";
-import { preferencesSchema } from "../files/preferences-schema.js";
+import { correctionSchema, preferencesSchema } from "../files/preferences-schema.js";
 import { MOST_UPLOADS } from "./uploads.js";
 
 const filter = z.partialRecord(z.enum(["driver", "vehicle", "since", "until"]), z.string());
@@ -31,8 +31,17 @@ export const commandSchema = z.discriminatedUnion("type", [
       )
       .max(MOST_MODES),
   }),
-  // A page may go back to the built-in model, but names no file.
-  z.object({ type: z.literal("choose"), preferences: preferencesSchema.extend({ modelPath: z.null().optional() }) }),
+  // A page may go back to the built-in model or to no roads, but names no file.
+  z.object({
+    type: z.literal("choose"),
+    preferences: preferencesSchema
+      .omit({ corrections: true })
+      .extend({ modelPath: z.null().optional(), roadsPath: z.null().optional() }),
+  }),
+  correctionSchema
+    .omit({ limit: true })
+    .extend({ type: z.literal("look"), metres: z.number().min(0).max(MOST_SEEN_METRES) }),
+  correctionSchema.extend({ type: z.literal("correct") }),
   z.object({ type: z.literal("learn-trips"), filter }),
   z.object({ type: z.literal("judge-anew"), trip: z.string() }),
   z.object({

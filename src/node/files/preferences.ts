@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { InputError } from "../../drive/input-error.js";
 import type { MonitorSettings } from "../../monitor/events.js";
 import type { Preferences } from "../../monitor/preferences.js";
@@ -33,14 +33,23 @@ export async function keepPreferences(change: Preferences): Promise<void> {
 /** The kept settings, where `chosen` does not say otherwise. */
 export async function settingsWith(chosen: Preferences = {}): Promise<MonitorSettings> {
   const preferences = overlaid(await keptPreferences(), chosen);
-  const { modelPath } = preferences;
+  const { modelPath, roadsPath, corrections } = preferences;
   const settings = withPreferences(DEFAULT_SETTINGS, preferences);
-  if (typeof modelPath !== "string") return settings;
-  const model = await (await import("./model-file.js")).loadModel(modelPath).catch((error) => {
-    if (chosen.modelPath) throw error;
-    throw new InputError(`${error.message}. It is your kept model; choose another with "modewatch settings --model"`);
-  });
-  return { ...settings, model, modelPath };
+  const explain = (what: "model" | "roads") => (error: Error) => {
+    if (chosen[`${what}Path`]) throw error;
+    throw new InputError(
+      `${error.message}. It is kept as your ${what}; choose again with "modewatch settings --${what}"`,
+    );
+  };
+  if (modelPath) {
+    settings.model = await (await import("./model-file.js")).loadModel(modelPath).catch(explain("model"));
+    settings.modelPath = modelPath;
+  }
+  if (roadsPath) {
+    settings.roads = await (await import("./roads-file.js")).loadRoads(roadsPath, corrections).catch(explain("roads"));
+    settings.roadsPath = resolve(roadsPath);
+  }
+  return settings;
 }
 
 function overlaid(below: Preferences, above: Preferences): Preferences {

@@ -5,7 +5,7 @@ import { explainPath } from "./file-error.js";
 /** The mode of a file that only its owner may read. */
 export const PRIVATE = 0o600;
 
-export type Content = string | Iterable<string> | AsyncIterable<string>;
+export type Content = string | Iterable<string | Uint8Array> | AsyncIterable<string>;
 
 /** Writes a file whole or not at all, through a full disk, a kill or a power cut. */
 export async function replaceFile(path: string, content: Content, mode?: number): Promise<void> {

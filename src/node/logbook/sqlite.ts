@@ -4,7 +4,9 @@ import pLimit from "p-limit";
 import { InputError } from "../../drive/input-error.js";
 import type { RecordingStore, Store, Transaction } from "../../logbook/store.js";
 import { ENTRY_INDEXES, NEWER_LOGBOOK, SCHEMA_VERSION, TABLES } from "../../logbook/store.js";
+import type { Roads } from "../../roads/roads.js";
 import { explainPath } from "../files/file-error.js";
+import { keptPreferences } from "../files/preferences.js";
 import { PRIVATE } from "../files/replace-file.js";
 
 /** Another process may be compacting a large logbook. */
@@ -75,6 +77,10 @@ export class SqliteStore implements Store {
       rows: string | null;
     }[];
     return JSON.parse(`[${rows ?? ""}]`);
+  }
+
+  async roadsAt(path: string): Promise<Roads> {
+    return (await import("../files/roads-file.js")).loadRoads(path, (await keptPreferences()).corrections);
   }
 
   private prepare(sql: string): Database.Statement {

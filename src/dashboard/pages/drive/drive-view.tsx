@@ -10,7 +10,7 @@ const SOUND_LABELS = { on: "Sound on", muted: "Muted", "needs a tap": "Tap for s
 
 /** One glance. `screen` is undefined until the first one has come, and `children` are further switches. */
 export function DriveView({ screen, children }: { screen: ScreenState | undefined; children: ComponentChildren }) {
-  const { level, advice, hint, mode, unfamiliar, bendSource, slowSeconds } = screen?.status ?? NO_DATA;
+  const { level, advice, hint, mode, unfamiliar, bendSource, slowSeconds, speedLimit } = screen?.status ?? NO_DATA;
   const speed = level === "no-data" ? null : (screen?.now?.speed ?? null);
   const playback = screen?.ended ? undefined : screen?.playback;
   const isPaused = playback?.playing === false;
@@ -33,6 +33,11 @@ export function DriveView({ screen, children }: { screen: ScreenState | undefine
               <span>{mode}</span>
               <small>{bendSource ? (unfamiliar ? "Unfamiliar driving" : "") : "Bends are not watched"}</small>
             </p>
+            {speedLimit && (
+              <p class="speed-limit" title="Speed limit">
+                {Math.round(speedLimit / SPEED_UNITS[screen.settings.units])}
+              </p>
+            )}
             <p class="speed">
               {Math.round(speed / SPEED_UNITS[screen.settings.units])} <small>{screen.settings.units}</small>
             </p>

@@ -1,6 +1,7 @@
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Mapping } from "../../../ingest/lexicon/mapping.js";
 import { MODEL_FORMAT } from "../../../model/model.js";
+import { ROADS_FORMAT } from "../../../roads/file.js";
 import { goTo, route } from "../../../ui/router.js";
 import type { Client, FileUse } from "../../client.js";
 import type { Action } from "../use-action.js";
@@ -17,7 +18,7 @@ export interface DroppedLogs {
   use(use?: FileUse): Promise<void>;
 }
 
-/** Files dropped anywhere on the page, or chosen. A model is put to use at once, and in the logbook logs are added at once. */
+/** Files dropped anywhere on the page, or chosen. A model or roads are put to use at once, and in the logbook logs are added at once. */
 export function useDroppedLogs(client: Client): DroppedLogs {
   const [files, setFiles] = useState<File[]>([]);
   const [mappings, setMappings] = useState<Mapping[]>([]);
@@ -38,12 +39,13 @@ export function useDroppedLogs(client: Client): DroppedLogs {
       .slice(0, 200)
       .text()
       .catch(() => "");
-    const isModel = chosen.length === 1 && opening.includes(`"${MODEL_FORMAT}"`);
+    const isOf = (format: string) => chosen.length === 1 && opening.includes(`"${format}"`);
+    const ownUse = isOf(MODEL_FORMAT) ? "model" : isOf(ROADS_FORMAT) ? "roads" : undefined;
     const isInLogbook = route.value.view === "logbook";
-    setFiles(isModel ? [] : chosen);
+    setFiles(ownUse ? [] : chosen);
     setMappings([]);
     goTo(isInLogbook ? "logbook" : "modes");
-    if (isModel || isInLogbook) await send(isModel ? "model" : "add", chosen, []);
+    if (ownUse || isInLogbook) await send(ownUse ?? "add", chosen, []);
     else await action.run(async () => {});
   }
 

@@ -94,7 +94,7 @@ function TripList({ client, screen: { settings, ended }, dropped, filter }: Prop
                   </button>
                 </div>
                 <Table rows={periodRows(periods.slice(0, pages * PERIODS_AT_A_TIME), period, settings)} />
-                {places && places.length > 0 && <Places places={places} />}
+                {places && places.length > 0 && <Places client={client} places={places} />}
               </div>
               <div>
                 {progress.slice(0, pages * DRIVERS_AT_A_TIME).map((own) => (

@@ -4,7 +4,7 @@ import { describeSettings } from "../../../monitor/preferences.js";
 import { SummaryCard } from "../../../report/summary-card.js";
 import { whenOf } from "../../../report/wording.js";
 import { alertKey } from "../../../trip/identity.js";
-import type { LoggedAlert, LoggedTrip, Traces } from "../../../trip/logbook.js";
+import type { LoggedAlert, LoggedTrip } from "../../../trip/logbook.js";
 import type { Timeline } from "../../../trip/timeline.js";
 import { noteInAddress, route } from "../../../ui/router.js";
 import { clockTime, localTime } from "../../../ui/words.js";
@@ -14,7 +14,8 @@ import { AFTER_RAISING, ALERT_WIDTH, Remarks, TracesCard } from "../trip/traces-
 import { useViewport } from "../trip/viewport.js";
 import type { Action } from "../use-action.js";
 import { useAction, useLoaded } from "../use-action.js";
-import { RouteMap, routeOf } from "./route-map.js";
+import { LimitForm } from "./limit-form.js";
+import { fixAt, RouteMap, routeOf } from "./route-map.js";
 import { ExcuseForm, TripActions } from "./trip-actions.js";
 
 interface Props {
@@ -55,7 +56,13 @@ export function LoggedTripView({ id, client, present }: Props) {
           {listed.isPrivate && " · Private"}
         </p>
       </SummaryCard>
-      <Journey trip={{ ...trip, settings }} traces={traces.value} client={client} action={action} />
+      <Journey
+        trip={{ ...trip, settings }}
+        traces={traces.value}
+        hasRoads={present.roadsPath !== undefined}
+        client={client}
+        action={action}
+      />
       <Remarks remarks={traces.fault ? [`Its readings are gone: ${traces.fault}`] : remarks} />
       <TripActions trip={trip} client={client} action={action} present={present} />
     </main>
@@ -66,11 +73,13 @@ export function LoggedTripView({ id, client, present }: Props) {
 function Journey({
   trip,
   traces,
+  hasRoads,
   client,
   action,
 }: {
   trip: LoggedTrip;
-  traces?: Traces;
+  traces?: Timeline;
+  hasRoads: boolean;
   client: Client;
   action: Action;
 }) {
@@ -101,7 +110,8 @@ function Journey({
     <div class="journey">
       {fixes.length > 0 && (
         <div class="card">
-          <RouteMap route={fixes} {...{ alerts, marked, moment }} onPick={pickOnMap} onPickAlert={pickAlert} />
+          <RouteMap route={fixes} {...{ client, alerts, marked, moment }} onPick={pickOnMap} onPickAlert={pickAlert} />
+          {hasRoads && <LimitForm client={client} place={fixAt(fixes, moment)} units={settings.units} />}
         </div>
       )}
       <AlertList
@@ -112,7 +122,7 @@ function Journey({
       {traces && (
         <TracesCard
           {...{ settings, viewport, moment }}
-          timeline={traces as unknown as Timeline}
+          timeline={traces}
           onPick={setMoment}
           reset={{ label: "All", onClick: viewport.reset }}
         >

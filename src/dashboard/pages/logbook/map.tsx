@@ -1,7 +1,10 @@
 import type * as Leaflet from "leaflet";
 import "leaflet/dist/leaflet.css";
 import { useEffect, useRef, useState } from "preact/hooks";
+import type { RoadLines } from "../../../roads/roads.js";
 import { remembered } from "../../../ui/remembered.js";
+import type { Client } from "../../client.js";
+import { MOST_SEEN_METRES } from "../../client.js";
 
 export const OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png";
 const CREDIT = '© <a href="https://www.openstreetmap.org/copyright">OpenStreetMap</a> contributors';
@@ -15,7 +18,7 @@ export interface Drawing {
 }
 
 /** A map, and the element that shows it. It can be drawn on once its library has loaded. */
-export function useMap(label: string) {
+export function useMap(label: string, client: Client) {
   const holder = useRef<HTMLElement>(null);
   const [drawing, setDrawing] = useState<Drawing>();
   useEffect(() => {
@@ -32,6 +35,7 @@ export function useMap(label: string) {
     return () => void made.then((map) => map?.remove());
   }, []);
 
+  useRoads(drawing, client);
   const source = tileSource.value;
   useLayer(drawing, [source], ({ leaflet }) => {
     const attribution = source === OPENSTREETMAP ? CREDIT : undefined;
@@ -52,6 +56,32 @@ export function useMap(label: string) {
     </div>
   );
   return { drawing, element };
+}
+
+/** Draws the known roads below all else, wherever the user looks. */
+function useRoads(drawing: Drawing | undefined, client: Client): void {
+  const [roads, setRoads] = useState<RoadLines>();
+  useEffect(() => {
+    const map = drawing?.map;
+    if (!map) return;
+    let seen: Leaflet.LatLngBounds | undefined;
+    map.on("zoomend", () => {
+      seen = undefined;
+    });
+    map.on("moveend", async () => {
+      if (seen?.contains(map.getBounds())) return;
+      seen = map.getBounds().pad(0.2);
+      const centre = map.getCenter().wrap();
+      const metres = Math.min(map.getCenter().distanceTo(seen.getNorthEast()), MOST_SEEN_METRES);
+      setRoads((await client.send({ type: "look", latitude: centre.lat, longitude: centre.lng, metres })).roads);
+    });
+  }, [drawing]);
+  useLayer(drawing, [roads], ({ leaflet }) => {
+    const options = { className: "road", pane: "tilePane", interactive: false };
+    return roads
+      ? [leaflet.polyline(roads.lines, { ...options, attribution: roads.isMapped ? CREDIT : undefined })]
+      : [];
+  });
 }
 
 /** Keeps what `draw` gives on the map, and draws it anew when the inputs change. */

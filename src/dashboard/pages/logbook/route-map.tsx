@@ -1,8 +1,11 @@
 import { useEffect, useMemo, useRef } from "preact/hooks";
+import type { Alert } from "../../../classify/assessment.js";
 import { VERDICTS } from "../../../drive/limits.js";
 import { metresBetween } from "../../../drive/track.js";
 import { alertKey } from "../../../trip/identity.js";
-import type { LoggedAlert, Traces } from "../../../trip/logbook.js";
+import type { LoggedAlert } from "../../../trip/logbook.js";
+import type { Timeline } from "../../../trip/timeline.js";
+import type { Client } from "../../client.js";
 import { FITTING, useLayer, useMap } from "./map.js";
 
 export interface Fix {
@@ -13,7 +16,7 @@ export interface Fix {
   level: string;
 }
 
-export function routeOf(traces: Traces): Fix[] {
+export function routeOf(traces: Timeline): Fix[] {
   const [times, levels] = [traces.column("time"), traces.column("level")];
   const [latitudes, longitudes] = [traces.column("latitude"), traces.column("longitude")];
   const route: Fix[] = [];
@@ -31,6 +34,9 @@ export function routeOf(traces: Traces): Fix[] {
   }
   return route;
 }
+
+export const fixAt = (route: readonly Fix[], moment: number) =>
+  route.findLast(({ time }) => time <= moment) ?? route[0];
 
 /** Nothing is known of the way between fixes that are further apart than this many seconds. */
 const LONGEST_STEP = 20;
@@ -52,25 +58,27 @@ function stretchesOf(route: readonly Fix[]): Map<string, [number, number][][]> {
   return stretches;
 }
 
-interface Props {
+interface Props<Own> {
+  client: Client;
   route: readonly Fix[];
-  alerts: readonly LoggedAlert[];
+  alerts: readonly Own[];
   marked: string | undefined;
   moment: number;
   onPick(moment: number): void;
-  onPickAlert(alert: LoggedAlert): void;
+  onPickAlert(alert: Own): void;
 }
 
 /** The route by level, with its alerts, and the moment that the traces show. */
-export function RouteMap(props: Props) {
+export function RouteMap<Own extends Alert & Partial<LoggedAlert>>(props: Props<Own>) {
   const { route, alerts, marked, moment } = props;
   const latest = useRef(props);
   latest.current = props;
-  const { drawing, element } = useMap("The route");
-  const here = useMemo(() => route.findLast(({ time }) => time <= moment) ?? route[0], [route, moment]);
+  const { drawing, element } = useMap("The route", props.client);
+  const here = useMemo(() => fixAt(route, moment), [route, moment]);
 
   useEffect(() => {
     drawing?.map.fitBounds(route.map(spotOf), FITTING).on("click", ({ latlng: { lat, lng } }) => {
+      const { route } = latest.current;
       const distances = route.map((fix) => metresBetween(fix, { latitude: lat, longitude: lng }));
       const nearest = distances.reduce((best, metres, at) => (metres < distances[best] ? at : best), 0);
       latest.current.onPick(route[nearest].time);
@@ -83,8 +91,10 @@ export function RouteMap(props: Props) {
   );
   useLayer(drawing, [route, alerts, marked], ({ leaflet }) =>
     alerts.flatMap((alert) => {
-      const { latitude, longitude, excused, level } = alert;
-      if (latitude === undefined || longitude === undefined) return [];
+      const { excused, level } = alert;
+      const fix = fixAt(route, alert.raisedAt);
+      const { latitude = fix.latitude, longitude = fix.longitude } = alert;
+      if (alert.latitude === undefined && Math.abs(alert.raisedAt - fix.time) > LONGEST_STEP) return [];
       const options = { radius: alertKey(alert) === marked ? 13 : 8, className: `spot ${excused ? "no-data" : level}` };
       return leaflet
         .circleMarker([latitude, longitude], { ...options, bubblingMouseEvents: false })

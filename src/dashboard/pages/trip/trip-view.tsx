@@ -7,6 +7,7 @@ import { momentAt } from "../../../trip/timeline.js";
 import { addressOf, noteInAddress, route } from "../../../ui/router.js";
 import type { Client } from "../../client.js";
 import type { ScreenState } from "../../screen.js";
+import { RouteMap, routeOf } from "../logbook/route-map.js";
 import { AlertList } from "./alert-list.js";
 import { Pictures } from "./pictures.js";
 import { AFTER_RAISING, ALERT_WIDTH, Remarks, TracesCard } from "./traces-card.js";
@@ -15,6 +16,8 @@ import { useViewport } from "./viewport.js";
 
 /** Browsers limit how often a page may rewrite its URL. */
 const ADDRESS_MILLISECONDS = 200;
+/** A live trip's route is drawn anew after this many seconds. */
+const ROUTE_SECONDS = 2;
 
 /** The drive that is live or being replayed. A log of several trips shows one at a time. */
 export function TripView({ client, screen }: { client: Client; screen: ScreenState }) {
@@ -39,6 +42,11 @@ export function TripView({ client, screen }: { client: Client; screen: ScreenSta
     const own = screen.alerts.filter(({ raisedAt }) => (isLive && !trip) || (raisedAt >= from && raisedAt < until));
     return isLive ? own.reverse() : own;
   }, [screen.alerts, trip, until]);
+
+  const fixes = useMemo(
+    () => routeOf(timeline).filter(({ time }) => time >= bounds[0] && time <= bounds[1]),
+    [timeline, at, Math.floor(timeline.end / ROUTE_SECONDS)],
+  );
 
   async function control(change: Partial<Playback>): Promise<void> {
     // The page looks at the new place at once, so that moments still on their way do not draw it back.
@@ -131,6 +139,11 @@ export function TripView({ client, screen }: { client: Client; screen: ScreenSta
           )}
         </TracesCard>
         <AlertList alerts={alerts} settings={settings} marked={marked} onPick={pickAlert} />
+        {fixes.length > 0 && (
+          <div class="card route-card" key={`${source} ${at}`}>
+            <RouteMap route={fixes} {...{ client, alerts, marked, moment }} onPick={goTo} onPickAlert={pickAlert} />
+          </div>
+        )}
         <Pictures
           screen={screen}
           present={timeline.length > 0 ? momentAt(timeline, timeline.indexAt(moment)) : undefined}
