@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { startBroker } from "./fleet/fleet.js";
 import { DBC, LOGS } from "./ingest/parsing.js";
+import { BEND, osmOf } from "./roads/maps.js";
 import { COMMAND, DATA_FOLDER, scratch, serve, startProcess } from "./support/command.js";
 import { describeWithProgram } from "./support/needs.js";
 import { freePort } from "./support/servers.js";
@@ -26,6 +27,7 @@ const commandsOf = (page) =>
 function userFolder() {
   const folder = scratch("user");
   const at = (name) => join(folder, name);
+  writeFileSync(at("region.osm.pbf"), osmOf([BEND]));
   for (const name of ["today.csv", "trip.csv", "points.csv", "my-drives/a.csv", "this-week/a.csv", "pupils/ana/a.csv"])
     cpSync("recordings/demo.csv", at(name));
   for (const name of ["my-car.json", "instructor.json"]) cpSync("src/model/built-in.json", at(name));

@@ -29,7 +29,8 @@ export interface Alerting {
   watches: Watch[];
   /** False while every watch is at rest. */
   isActive: boolean;
-  /** The gravest alert that stands. */
+  /** That of the gravest alert that stands, and the alert that the driver is told of. */
+  level: Verdict | undefined;
   leading: Alert | undefined;
   advice: string | undefined;
   adviceUntil: number;
@@ -38,7 +39,15 @@ export interface Alerting {
 
 export function startAlerting(): Alerting {
   const watches = CONCERNS.map(() => ({ alert: undefined, calmSeconds: 0, cautionSeconds: 0 }));
-  return { watches, isActive: false, leading: undefined, advice: undefined, adviceUntil: 0, outlastsAlert: false };
+  return {
+    watches,
+    isActive: false,
+    level: undefined,
+    leading: undefined,
+    advice: undefined,
+    adviceUntil: 0,
+    outlastsAlert: false,
+  };
 }
 
 /** Gives the alerts that this situation clears or raises. */
@@ -46,10 +55,12 @@ export function updateAlerts(state: Alerting, situation: Situation, setup: Setup
   const changes: Alert[] = [];
   let leading: Alert | undefined;
   state.isActive = false;
+  state.level = undefined;
   for (let index = 0; index < CONCERNS.length; index++) {
     const watch = state.watches[index];
     updateWatch(watch, CONCERNS[index], situation, setup, changes);
-    if (watch.alert && (!leading || SEVERITY[watch.alert.level] > SEVERITY[leading.level])) leading = watch.alert;
+    if (watch.alert) state.level = worse(watch.alert.level, state.level ?? "safe");
+    if (watch.alert && (!leading || isMoreUrgent(watch.alert, leading))) leading = watch.alert;
     state.isActive ||= watch.alert !== undefined || watch.cautionSeconds > 0;
   }
   state.leading = leading;
@@ -57,6 +68,10 @@ export function updateAlerts(state: Alerting, situation: Situation, setup: Setup
   state.isActive ||= state.advice !== undefined;
   return changes;
 }
+
+/** Speeding can last for minutes, and must not hide a bend. */
+const isMoreUrgent = (alert: Alert, other: Alert) =>
+  SEVERITY[alert.level] > SEVERITY[other.level] || (alert.kind === "bend-ahead" && other.kind === "speeding");
 
 /** Clears whatever stands, as at a trip's end or when the data stops. */
 export function clearAll(state: Alerting, time: number): readonly Alert[] {

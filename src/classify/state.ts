@@ -71,7 +71,7 @@ function fromVersion1(stored: Fields): unknown {
   return filledIn(startTrip(), {
     motion,
     swerve: stored.swerve,
-    alerting: { ...alerting, watches, isActive, outlastsAlert },
+    alerting: { ...alerting, level: Object(alerting.leading).level, watches, isActive, outlastsAlert },
   });
 }
 

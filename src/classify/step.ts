@@ -68,7 +68,7 @@ function assess(state: TripState, sample: Sample, isWhole: boolean, setup: Setup
 
   const hasData = speed !== undefined && belief.mode >= 0;
   // Readings too sparse to show a hard stop can raise an alert, but are no evidence of safety.
-  const level = hasData ? (alerting.leading?.level ?? (motion.isSparse ? "no-data" : "safe")) : "no-data";
+  const level = hasData ? (alerting.level ?? (motion.isSparse ? "no-data" : "safe")) : "no-data";
   return {
     type: "assessment",
     sample,

@@ -100,7 +100,7 @@ async function extend(
     alerts: found.alerts,
   };
   const filing = { ...entry, rows: [entry.rows[0], found.rows[1]] as const, fingerprint: found.trip.fingerprint };
-  if (!entry.isPrivate) await tables.put("passes", { id: entry.id, pass: found.pass });
+  if (!entry.isPrivate) await tables.put("passes", { id: entry.id, pass: found.passing.finish() });
   await save(tables, filing, rescored(longer, found.trip, found.settings.model));
 }
 
@@ -121,7 +121,7 @@ export async function saveNew(
     driver: summary.driver,
     isPrivate: false,
   };
-  await tables.put("passes", { id: summary.id, pass: found.pass });
+  await tables.put("passes", { id: summary.id, pass: found.passing.finish() });
   return save(tables, filing, {
     id: summary.id,
     offset,

@@ -11,7 +11,6 @@ import { positionOf } from "../drive/track.js";
 import { fuelOf } from "../model/model.js";
 import type { MonitorSettings } from "../monitor/events.js";
 import { summarise } from "../report/summarise.js";
-import type { Pass } from "../roads/pass.js";
 import { PassRecorder } from "../roads/pass.js";
 import { hasMoved, TripCutter } from "../trip/cutter.js";
 import { alertKey } from "../trip/identity.js";
@@ -22,6 +21,8 @@ import type { Details, Rows } from "./store.js";
 
 /** A position that is older than this many seconds does not tell where an alert was. */
 const OLDEST_FIX = 10;
+/** A trip teaches the roads of its first hours: five, at a fix a second. */
+const MOST_FIXES = 18_000;
 /** A bit beside those of `channelsIn`. */
 const POSITION = 2 ** 30;
 
@@ -29,7 +30,7 @@ export interface FoundTrip extends Pick<Details, "offset" | "alerts" | "channels
   /** Whatever lies between two trips belongs to one of them, so that no row outlasts them all. */
   rows: Rows;
   trip: Trip;
-  pass: Pass;
+  passing: PassRecorder;
   summary: TripSummary;
   settings: MonitorSettings;
 }
@@ -50,7 +51,7 @@ export async function judgeRecording(
   const cutter = new TripCutter(log, fuelOf(inForce.value.model));
   const places = new Map<string, Position>();
   let fix: { position: Position; time: number } | undefined;
-  let passing = new PassRecorder();
+  let passing = new PassRecorder(MOST_FIXES);
   let start = { row: 0, offset: 0 };
   /** Rows after a gap that have no speed yet. If a trip then begins, they are its own. */
   let unjudged: typeof start | undefined;
@@ -67,7 +68,7 @@ export async function judgeRecording(
       offset: start.offset,
       channels,
       trip,
-      pass: passing.pass,
+      passing,
       summary: summarise(trip, log, inForce.value.model),
       alerts: trip.alerts.map((alert) => ({ ...alert, ...places.get(alertKey(alert)) })),
       settings: inForce.value,
@@ -85,7 +86,7 @@ export async function judgeRecording(
     if (ended) {
       const next = unjudged ?? { row, offset: motion.time };
       end(ended, next.row);
-      [start, channels, passing] = [next, 0, new PassRecorder()];
+      [start, channels, passing] = [next, 0, new PassRecorder(MOST_FIXES)];
     }
     passing.add(sample, motion.time, motion.speed);
     channels |= channelsIn(sample) | (position ? POSITION : 0);

@@ -11,8 +11,13 @@ const SPACING = 10;
 /** No car gets this far between two fixes of a run. */
 const LONGEST_STEP = 400;
 /** A pass joins a known road when it is this close to it, and stays on it while it is that close. */
-const JOINING = { distance: 12, heading: 20 };
+const JOINING = { distance: 12, heading: 8 };
 const STAYING = { distance: 25, heading: 45 };
+const AGREEING = { distance: STAYING.distance, heading: JOINING.heading };
+/** A pass that is more than this many degrees off a road is turning off it, and must not bend it. */
+const POOLED_HEADING = 20;
+/** A pass that differs from a road, and is off it within this many points, leaves it where it first differs. */
+const LEAVING_POINTS = 6;
 /** A pass's next point is looked for this many points on. */
 const MOST_HOPS = 3;
 const CELL_DEGREES = (2 * JOINING.distance) / METRES_PER_DEGREE;
@@ -39,7 +44,9 @@ export class RoadLearner {
   add(pass: Pass): void {
     for (const run of pass) {
       let before: Spot | undefined;
-      for (const reading of evenlySpaced(run)) before = reading && this.advance(before, reading);
+      const readings = [...evenlySpaced(run)];
+      for (const [at, reading] of readings.entries())
+        before = reading && this.advance(before, reading, () => readings.slice(at + 1, at + LEAVING_POINTS));
     }
   }
 
@@ -73,9 +80,9 @@ export class RoadLearner {
   }
 
   /** Gives the spot at which the pass now is. */
-  private advance(before: Spot | undefined, reading: Reading): Spot {
+  private advance(before: Spot | undefined, reading: Reading, later: () => (Reading | undefined)[]): Spot {
     const path = before && wayOn(before, reading, MOST_HOPS);
-    if (before && path) {
+    if (path && (fits(path[path.length - 1], reading, AGREEING) || staysOn(path[path.length - 1], later()))) {
       path.forEach((spot, at) => {
         if (at > 0) link(path[at - 1], spot);
       });
@@ -136,14 +143,19 @@ function wayOn(from: Spot, reading: Reading, hops: number): Spot[] | undefined {
   return ways.sort((a, b) => distanceOf(a) - distanceOf(b))[0];
 }
 
+function staysOn(from: Spot, readings: readonly (Reading | undefined)[]): boolean {
+  let spot: Spot | undefined = from;
+  for (const reading of readings) spot = spot && reading ? wayOn(spot, reading, MOST_HOPS)?.at(-1) : spot;
+  return spot !== undefined;
+}
+
 function link(from: Spot, to: Spot): void {
   if (!from.exits.has(to)) to.entries++;
   from.exits.set(to, (from.exits.get(to) ?? 0) + 1);
 }
 
-/** A pass that is turning off must not bend the road that goes on. */
 function pool(spot: Spot, reading: Reading): void {
-  if (Math.abs(degreesLeft(spot.heading, reading.heading)) > JOINING.heading) return;
+  if (Math.abs(degreesLeft(spot.heading, reading.heading)) > POOLED_HEADING) return;
   const share = 1 / ++spot.passes;
   spot.latitude += share * (reading.latitude - spot.latitude);
   spot.longitude += share * (reading.longitude - spot.longitude);

@@ -36,7 +36,7 @@ test("a column is learned from, judged by, printed and reported", async () => {
 
   const rows = (await succeed(["classify", log, "--memberships", ...flags])).split("\n");
   expect(rows[0]).toMatch(/,throttle_pct,steering_deg,clock_time,brake pressure,"?membership: .*membership: /);
-  expect(rows[251]).toMatch(/,12,(0,1|1,0)$/);
+  expect(rows[251]).toMatch(/,12,(0,1|1,0),$/);
 
   const [{ modes, litres, losses }] = jsonLines(await succeed(["report", log, "--json", ...flags]));
   expect(modes.map(({ seconds }) => Math.round(seconds / 10))).toEqual([24, 6]);

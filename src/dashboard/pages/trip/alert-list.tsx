@@ -44,7 +44,8 @@ export function AlertList<Own extends Alert & { excused?: boolean }>(props: Prop
               {alert.excused ? "Excused" : capitalise(alert.level)}
             </span>
             <span>
-              {capitalise(alert.kind)} <span class="quiet">· {alert.advice}</span>
+              {alert.kind === "bend-ahead" ? "Road" : capitalise(alert.kind)}{" "}
+              <span class="quiet">· {alert.advice}</span>
             </span>
           </button>
           {marked === alertKey(alert) && (
