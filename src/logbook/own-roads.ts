@@ -18,6 +18,8 @@ export async function ownRoads(store: Store, before: number, apartFrom?: string)
     const { pass = [] } = (await store.transact("read", (tables) => tables.get("passes", id))) ?? {};
     learner.add(pass);
     if (pass.length > 0) learnedKm += km;
+    // A drive may be under way, and its warnings must not wait.
+    await new Promise((resume) => setTimeout(resume));
   }
   return learner.finish();
 }
