@@ -27,11 +27,11 @@ const commandsOf = (page) =>
 function userFolder() {
   const folder = scratch("user");
   const at = (name) => join(folder, name);
-  writeFileSync(at("region.osm.pbf"), osmOf([BEND]));
   for (const name of ["today.csv", "trip.csv", "points.csv", "my-drives/a.csv", "this-week/a.csv", "pupils/ana/a.csv"])
     cpSync("recordings/demo.csv", at(name));
   for (const name of ["my-car.json", "instructor.json"]) cpSync("src/model/built-in.json", at(name));
   for (const name of ["recordings", "node_modules"]) symlinkSync(resolve(name), at(name));
+  writeFileSync(at("region.osm.pbf"), osmOf([BEND]));
   writeFileSync(at("car.dbc"), DBC);
   writeFileSync(at("frames.log"), LOGS.candump);
   return folder;
