@@ -7,7 +7,7 @@ import { PRIVATE, replaceFile } from "../node/files/replace-file.js";
 import { encodeRoads } from "../roads/file.js";
 import { RoadLearner } from "../roads/from-drives.js";
 import { MapReader } from "../roads/from-map.js";
-import { Network } from "../roads/network.js";
+import type { Network } from "../roads/network.js";
 import { passOf } from "../roads/pass.js";
 import { print, progress, remark } from "./output.js";
 import type { ReadingFlags } from "./reading-flags.js";
@@ -29,11 +29,11 @@ export async function makeRoads(paths: string[], flags: ReadingFlags & { output:
     learner.add(pass);
   }
 
-  const networks = [learner.finish()?.columns, map.finish()].filter((columns) => columns !== undefined);
+  const networks = [learner.finish(), map.finish()].filter((network) => network !== undefined);
   if (networks.length === 0) throw new InputError("these hold no road that a car can drive on");
   // Learned roads show where their driver lives.
   await replaceFile(flags.output, encodeRoads(networks), logs.length > 0 ? PRIVATE : undefined);
-  for (const columns of networks) print(describe(new Network(columns)));
+  for (const network of networks) print(describe(network));
   remark(`Wrote ${flags.output}`);
 }
 

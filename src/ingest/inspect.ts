@@ -4,7 +4,7 @@ import { isSilence, startClock, tick } from "../drive/clock.js";
 import type { LogFacts } from "../drive/log.js";
 import { accept, type Sensor, startSensor } from "../drive/sensor.js";
 import { roundTo } from "../drive/units.js";
-import type { Candidate } from "./lexicon/chooser.js";
+import type { Candidate } from "./lexicon/candidate.js";
 import { quoteSome } from "./quote.js";
 import type { ParsedLog } from "./read-log.js";
 

@@ -9,7 +9,7 @@ import type { MonitorSettings } from "../monitor/events.js";
 import type { OpenLog } from "../monitor/monitor.js";
 import type { ListedTrip } from "../trip/logbook.js";
 import { baseName } from "../ui/words.js";
-import { newRecording, saveNew } from "./filing.js";
+import { markRows, newRecording, saveNew } from "./filing.js";
 import type { FoundTrip, Judgement } from "./judging.js";
 import { judgeRecording } from "./judging.js";
 import { folded } from "./overview.js";
@@ -95,9 +95,7 @@ function isFuller({ channels, summary }: FoundTrip, { entry, details }: Stored):
 
 /** Gives a trip that has just been saved anew what the user had said of it, and drops its old rows. */
 async function takeOver(tables: Transaction, old: Stored, { trip, summary }: FoundTrip, model: Model): Promise<Entry> {
-  const recording = await tables.get("recordings", old.entry.recording);
-  if (recording)
-    await tables.put("recordings", { ...recording, erased: [...recording.erased, old.entry.rows], isDirty: true });
+  await markRows(tables, old.entry, "erased");
   const { entry, details } = await load(tables, old.entry.id);
   const { driver = entry.driver, isPrivate } = old.entry;
   const shift = summary.from - old.details.judged.from;

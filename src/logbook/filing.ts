@@ -174,3 +174,9 @@ export async function scrub(store: Store, id: string): Promise<void> {
     else if (isSame) await tables.put("recordings", { ...recording, isDirty: false });
   });
 }
+
+/** Notes rows for `scrub` to blank. */
+export async function markRows(tables: Transaction, { recording: id, rows }: Entry, kind: "erased" | "stripped") {
+  const recording = await tables.get("recordings", id);
+  if (recording) await tables.put("recordings", { ...recording, [kind]: [...recording[kind], rows], isDirty: true });
+}

@@ -14,7 +14,7 @@ import type { Timeline } from "../trip/timeline.js";
 import type { Added } from "./adding.js";
 import { addLog } from "./adding.js";
 import { csvOf, gpxOf } from "./exports.js";
-import { fileRecording, pickUp, scrub } from "./filing.js";
+import { fileRecording, markRows, pickUp, scrub } from "./filing.js";
 import type { FoundTrip } from "./judging.js";
 import { judgeRecording } from "./judging.js";
 import { matching, overviewOf } from "./overview.js";
@@ -213,8 +213,7 @@ export class StoredLogbook implements Logbook {
       if (recording?.open && isLast) throw new InputError("this trip is still being recorded. End the drive first");
       await change(tables, stored);
       await tables.delete("passes", id);
-      if (recording)
-        await tables.put("recordings", { ...recording, [kind]: [...recording[kind], rows], isDirty: true });
+      await markRows(tables, stored.entry, kind);
     });
     await scrub(this.store, recordingId);
     await this.store.compact();

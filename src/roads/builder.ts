@@ -1,5 +1,5 @@
 import type { Columns } from "./network.js";
-import { COLUMNS, MOST_POINTS } from "./network.js";
+import { COLUMNS, MOST_POINTS, Network } from "./network.js";
 
 export interface RoadPoint {
   latitude: number;
@@ -50,9 +50,9 @@ export class NetworkBuilder {
   }
 
   /** Undefined if there were no roads. */
-  finish(): Columns | undefined {
+  finish(): Network | undefined {
     const columns = Object.entries(COLUMNS).map(([name, Type]) => [name, new Type(this.lists[name as keyof Columns])]);
-    return this.lists.ends.length > 0 ? Object.fromEntries(columns) : undefined;
+    return this.lists.ends.length > 0 ? new Network(Object.fromEntries(columns)) : undefined;
   }
 
   private numberOf(junction: number): number {

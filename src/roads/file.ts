@@ -9,13 +9,13 @@ const VERSION = 1;
 export const LARGEST_ROADS_MB = 500;
 const LONGEST_HEADER = 2000;
 const NAMES = Object.keys(COLUMNS) as (keyof Columns)[];
-export const MAP_CREDIT = "© OpenStreetMap contributors";
+const MAP_CREDIT = "© OpenStreetMap contributors, ODbL";
 
-export function encodeRoads(networks: readonly Columns[]): Uint8Array[] {
-  const credit = networks.some(({ headings }) => headings.length === 0) ? `${MAP_CREDIT}, ODbL` : undefined;
-  const lengths = networks.map((columns) => NAMES.map((name) => columns[name].length));
+export function encodeRoads(networks: readonly Network[]): Uint8Array[] {
+  const credit = networks.every(({ isLearned }) => isLearned) ? undefined : MAP_CREDIT;
+  const lengths = networks.map(({ columns }) => NAMES.map((name) => columns[name].length));
   const header = `${JSON.stringify({ format: ROADS_FORMAT, version: VERSION, credit, lengths })}\n`;
-  const bytes = networks.flatMap((columns) => NAMES.map((name) => new Uint8Array(columns[name].buffer)));
+  const bytes = networks.flatMap(({ columns }) => NAMES.map((name) => new Uint8Array(columns[name].buffer)));
   return [new TextEncoder().encode(header), ...bytes];
 }
 

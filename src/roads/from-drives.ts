@@ -4,7 +4,8 @@ import type { Position } from "../drive/track.js";
 import { degreesLeft, METRES_PER_DEGREE, metresBetween, offsetBetween } from "../drive/track.js";
 import { RADIANS_PER_DEGREE } from "../drive/units.js";
 import { NetworkBuilder } from "./builder.js";
-import { Network, PER_DEGREE } from "./network.js";
+import type { Network } from "./network.js";
+import { PER_DEGREE } from "./network.js";
 import type { Pass, PassFix } from "./pass.js";
 
 const SPACING = 10;
@@ -75,8 +76,7 @@ export class RoadLearner {
         });
       }
     }
-    const columns = builder.finish();
-    return columns && new Network(columns);
+    return builder.finish();
   }
 
   /** Gives the spot at which the pass now is. */

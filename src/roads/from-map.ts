@@ -1,7 +1,7 @@
 import { InputError } from "../drive/input-error.js";
 import type { Road, RoadPoint } from "./builder.js";
 import { NetworkBuilder } from "./builder.js";
-import type { Columns } from "./network.js";
+import type { Network } from "./network.js";
 import { PER_DEGREE, PER_KMH } from "./network.js";
 import type { Tags } from "./speed-limits.js";
 import { limitOf } from "./speed-limits.js";
@@ -68,7 +68,7 @@ export class MapReader {
   }
 
   /** Undefined if there were no roads. */
-  finish(): Columns | undefined {
+  finish(): Network | undefined {
     const ways = [...this.ways.values()];
     const indexOf = this.lookUp();
     // A node that two ways share, or one way twice, is a junction.

@@ -3,7 +3,6 @@ import { prepare } from "../../src/classify/setup.js";
 import { startTrip } from "../../src/classify/state.js";
 import { step } from "../../src/classify/step.js";
 import { MapReader } from "../../src/roads/from-map.js";
-import { Network } from "../../src/roads/network.js";
 import { Roads } from "../../src/roads/roads.js";
 import { noiseOf } from "../support/drives.js";
 
@@ -37,7 +36,7 @@ export function roadsOf(...all) {
   const [{ nodes, ways }, map] = [numbered(all), new MapReader()];
   for (const [id, { latitude, longitude }] of nodes.entries()) map.node(id, latitude, longitude);
   for (const [id, [own, tags]] of ways.entries()) map.way(id, own, tags);
-  return new Roads([new Network(map.finish())]);
+  return new Roads([map.finish()]);
 }
 
 export function osmOf(...all) {

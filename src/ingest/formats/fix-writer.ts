@@ -1,4 +1,4 @@
-import type { Candidate } from "../lexicon/chooser.js";
+import type { Candidate } from "../lexicon/candidate.js";
 import type { Source } from "../lexicon/recognise.js";
 import type { Context } from "./format.js";
 

@@ -6,7 +6,8 @@ import { metresBetween, positionOf } from "../../drive/track.js";
 import { KMH_PER_MPS } from "../../drive/units.js";
 import { NeedsFlagError } from "../format-error.js";
 import { mapFlag, quote } from "../quote.js";
-import type { Candidate, Chooser } from "./chooser.js";
+import type { Candidate } from "./candidate.js";
+import type { Chooser } from "./chooser.js";
 import { SPEED_SLOT } from "./chooser.js";
 import { factorOf } from "./units.js";
 

@@ -1,5 +1,6 @@
 import { FormatError, NeedsFlagError } from "../../format-error.js";
-import type { Candidate, Chooser } from "../../lexicon/chooser.js";
+import type { Candidate } from "../../lexicon/candidate.js";
+import type { Chooser } from "../../lexicon/chooser.js";
 import { mapFlag, quote, quoteSome } from "../../quote.js";
 import type { Context, Format, LineReader } from "../format.js";
 import type { Dbc, Message, Signal } from "./dbc.js";

@@ -1,6 +1,6 @@
 import { FACT_COLUMNS } from "../../../drive/log.js";
 import { fromCsvText } from "../../../drive/native-log.js";
-import type { Candidate } from "../../lexicon/chooser.js";
+import type { Candidate } from "../../lexicon/candidate.js";
 import { ODD } from "../../lines.js";
 import { quote } from "../../quote.js";
 import { withUnit } from "../cell-unit.js";
