@@ -1,6 +1,7 @@
 import type { Sample } from "../drive/channels.js";
-import { blankSample } from "../drive/channels.js";
+import { blankSample, CHANNELS } from "../drive/channels.js";
 import { estimateMotion } from "../drive/estimate.js";
+import { InputError } from "../drive/input-error.js";
 import { loadsOf } from "../drive/limits.js";
 import type { Motion } from "../drive/motion.js";
 import { isMarked } from "../model/model.js";
@@ -16,6 +17,8 @@ import { isSwerving } from "./swerve.js";
 
 /** The whole monitor, for one sample. It changes `state`, and reads no clock. */
 export function step(state: TripState, sample: Sample, setup: Setup): Assessment {
+  if (typeof sample.time !== "number" || (sample.speed === undefined && CHANNELS.speed.column in sample))
+    throw new InputError("a sample's keys are the channels, as in { time: 12.5, speed: 48 }, and not a log's columns");
   upgradeInPlace(state);
   const { instant } = state;
   // An instant that waited in vain for a reading is judged without it.

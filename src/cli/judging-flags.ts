@@ -58,7 +58,7 @@ export function modelOption(): Option {
 }
 
 export function fuelOption(byDefault: string): Option {
-  return new Option("--fuel <kind>", `what the car burns (default: ${byDefault})`).choices(Object.keys(FUELS));
+  return new Option("--fuel <kind>", `what the car runs on (default: ${byDefault})`).choices(Object.keys(FUELS));
 }
 
 export function withJudgingFlags(command: Command): Command {

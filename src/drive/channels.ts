@@ -88,6 +88,14 @@ const TABLE = {
   latitude: { column: "latitude_deg", title: "latitude", unit: "°", range: [-90, 90], isPosition: true },
   longitude: { column: "longitude_deg", title: "longitude", unit: "°", range: [-180, 180], isPosition: true },
   odometer: { column: "odometer_km", title: "odometer", unit: "km", range: [0, 1e7], isPosition: true },
+  // Of an electric car's battery, and positive while that gives.
+  power: {
+    column: "battery_power_kw",
+    title: "battery power",
+    unit: "kW",
+    range: [-1000, 1500],
+    feature: { leastSpread: 2, lower: "less power", higher: "more power" },
+  },
 } as const satisfies Record<string, ChannelDefinition>;
 
 export type Channel = keyof typeof TABLE;

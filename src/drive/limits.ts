@@ -28,6 +28,11 @@ export const LIMIT_PRESETS = {
   snow: { cornering: 2.2, braking: 2.4, accelerating: 2.2 },
   /** A tall body leans, and its load shifts, long before the tyres slide. */
   van: { cornering: 3.6, braking: 4.2, accelerating: 4 },
+  /**
+   * A loaded truck rolls over before it slides. On a tilt table, 7 of 17 loaded tankers would tip below 0.35 g (Billing
+   * and Patten, "An assessment of tank truck roll stability"), and a swerve takes less. This is about 0.25 g.
+   */
+  truck: { cornering: 2.5, braking: 3.5, accelerating: 2.5 },
 } as const satisfies Record<string, Limits>;
 
 /** Where ordinary driving ends and caution begins. It does not fall with the limits, so they add no cautions. */

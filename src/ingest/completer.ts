@@ -1,5 +1,5 @@
 import type { Channel, Sample } from "../drive/channels.js";
-import { CHANNEL_NAMES } from "../drive/channels.js";
+import { CHANNEL_NAMES, CHANNELS } from "../drive/channels.js";
 import { Course } from "../drive/course.js";
 import { MountedPhone } from "../drive/phone/mounted-phone.js";
 import type { Vector } from "../drive/phone/vector.js";
@@ -8,11 +8,13 @@ import { GRAVITY } from "../drive/units.js";
 import type { Chooser, RawSample } from "./lexicon/chooser.js";
 import { SPEED_SLOT } from "./lexicon/chooser.js";
 import { GPS_SPEED, PLAIN_SPEED } from "./lexicon/names.js";
+import { PowerSign } from "./power-sign.js";
 
 /** A car that stands gives the same fix again and again, which counts as a new one after this many seconds. */
 const REPEAT_SECONDS = 1.2;
 /** Whether an acceleration holds gravity is told by its mean over this many readings. */
 const READINGS_AVERAGED = 200;
+const POWER_SLOT = CHANNEL_NAMES.indexOf("power");
 
 const isEmpty = (row: Sample) =>
   !row.signals && CHANNEL_NAMES.every((name) => name === "time" || row[name] === undefined);
@@ -29,6 +31,7 @@ export class Completer {
   private readings = 0;
   private meanUpwards = 0;
   private fresh: Pick<Sample, "time" | "speed" | "latitude" | "longitude"> | undefined;
+  private powerSign: PowerSign | undefined;
   private hasOwnYaw = false;
   private hasBegun = false;
 
@@ -49,6 +52,8 @@ export class Completer {
     const isFirst = !this.hasBegun;
     this.hasBegun = true;
     this.course.complete(row);
+    if (row.power !== undefined && !this.isPowerNative()) this.powerSign ??= new PowerSign();
+    this.powerSign?.orient(row);
     if (!axes && !this.phone) return row;
 
     const { yaw, lateral, longitudinal } = row;
@@ -63,6 +68,11 @@ export class Completer {
     this.hasSensedYaw ||= sample?.yaw !== undefined && yaw === undefined;
     this.hasSensedPush ||= sample?.longitudinal !== undefined && longitudinal === undefined;
     return sample;
+  }
+
+  private isPowerNative(): boolean {
+    const { name, key = name } = this.chooser.chosen[POWER_SLOT]?.source ?? {};
+    return key === CHANNELS.power.column;
   }
 
   private withPhone(row: Sample): Sample {

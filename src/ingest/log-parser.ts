@@ -1,5 +1,6 @@
 import type { Sample } from "../drive/channels.js";
 import type { LogFacts } from "../drive/log.js";
+import { MODEL_FORMAT } from "../model/model.js";
 import { Completer } from "./completer.js";
 import { FormatError } from "./format-error.js";
 import { canFormat, isCan } from "./formats/can/can.js";
@@ -193,6 +194,8 @@ export class LogParser {
     // A receiver may mix binary messages with its sentences.
     if (line.includes("\0") && !isNmea([line]))
       throw new FormatError("this is not UTF-8 text. Export the log as CSV in UTF-8", 0);
+    if (line.includes(`"${MODEL_FORMAT}"`))
+      throw new FormatError("this is a model, not a log. Name a model with --model", 0);
     head.push(line);
     const [, format] = FORMATS.find(([shows]) => shows(head)) as (typeof FORMATS)[number];
     const isFull =

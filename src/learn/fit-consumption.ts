@@ -1,5 +1,5 @@
 import { present } from "../drive/channels.js";
-import { clamp, KMH_PER_MPS, roundTo } from "../drive/units.js";
+import { clamp, roundTo } from "../drive/units.js";
 import {
   type Consumption,
   effortOf,
@@ -7,13 +7,11 @@ import {
   firingOf,
   IDLING_SPEED,
   measuredRate,
-  specificPower,
   TYPICAL_CONSUMPTION,
 } from "../model/fuel.js";
-import { type LearningSeries, ROW_SECONDS, SLOT } from "./table.js";
+import { type LearningSeries, SLOT } from "./table.js";
+import { speedAt, wheelPowers } from "./work.js";
 
-/** Acceleration is taken over this many rows either side, as a report takes it over a second either side. */
-const REACH = 2;
 /** Fuel and speed are not logged at the same instants, so they are compared as sums over this many rows. */
 const BLOCK_ROWS = 40;
 const LEAST_BLOCKS = 6;
@@ -33,6 +31,7 @@ interface Block {
 export function fitConsumption(series: LearningSeries, fuel: Fuel): Consumption | undefined {
   const blocks: Block[] = [];
   const idleRates: number[] = [];
+  if (!series.has("fuel") && !series.has("airflow")) return undefined;
   for (const [start, end] of series.logs()) gather(series, start, end, fuel, blocks, idleRates);
   if (blocks.length < LEAST_BLOCKS) return undefined;
 
@@ -67,24 +66,20 @@ function gather(
   blocks: Block[],
   idleRates: number[],
 ): void {
-  const speedAt = (row: number) => series.at(row, SLOT.speed) / KMH_PER_MPS;
+  const powers = wheelPowers(series, start, end);
   let block = { firing: 0, effort: 0, rate: 0 };
   let rows = 0;
   const own: Block[] = [];
   const standing: number[] = [];
-  for (let row = start + REACH, clearFrom = start; row < end - REACH; row++) {
+  for (let row = start; row < end; row++) {
     const rate = measuredRate(fuel, present(series.at(row, SLOT.fuel)), present(series.at(row, SLOT.airflow)));
-    if (series.breaks.has(row + REACH)) clearFrom = row + 2 * REACH;
-    if (rate === undefined || row < clearFrom) continue;
-    if (speedAt(row) < IDLING_SPEED) {
+    const [speed, power] = [speedAt(series, row), powers[row - start]];
+    if (rate === undefined || Number.isNaN(power)) continue;
+    if (speed < IDLING_SPEED) {
       standing.push(rate);
       continue;
     }
-    const power = specificPower(
-      speedAt(row),
-      (speedAt(row + REACH) - speedAt(row - REACH)) / (2 * REACH * ROW_SECONDS),
-    );
-    block.firing += firingOf(speedAt(row), power) / BLOCK_ROWS;
+    block.firing += firingOf(speed, power) / BLOCK_ROWS;
     block.effort += effortOf(power) / BLOCK_ROWS;
     block.rate += rate / BLOCK_ROWS;
     if (++rows % BLOCK_ROWS > 0) continue;

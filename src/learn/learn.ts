@@ -17,6 +17,7 @@ import { clusterCommon } from "./common.js";
 import type { Examples, Lesson } from "./examples.js";
 import { markLessons, taughtBy, weightsWith } from "./examples.js";
 import { fitConsumption } from "./fit-consumption.js";
+import { fitDraw } from "./fit-draw.js";
 import { gatherDriving } from "./gather.js";
 import type { Method } from "./method.js";
 import { ModeStatistics } from "./mode-statistics.js";
@@ -33,7 +34,7 @@ export interface LearnOptions extends MethodOptions {
   features?: readonly Feature[];
   /** The number of modes, all told. By default it is chosen from the drives. */
   k?: number;
-  /** What the car burns. Air flow tells a petrol engine's fuel rate, but not a diesel's. */
+  /** Air flow tells a petrol engine's fuel rate, but not a diesel's. A logged battery shows an electric car. */
   fuel?: Fuel;
   /** Further logs. The modes that are peculiar to them get that verdict. */
   examples?: Examples;
@@ -83,6 +84,7 @@ export async function learn(logs: readonly Log[], options: LearnOptions = {}): P
   markLessons(training.owners, lessons);
   const modes = modesOf(inReadingOrder(training.all), space);
   const consumption = fitConsumption(series, fuel ?? "petrol");
+  const draw = (fuel ?? "electric") === "electric" ? fitDraw(series) : undefined;
   return {
     format: MODEL_FORMAT,
     version: MODEL_VERSION,
@@ -90,6 +92,7 @@ export async function learn(logs: readonly Log[], options: LearnOptions = {}): P
     car,
     ...(fuel && { fuel }),
     ...(consumption && { consumption }),
+    ...(draw && { fuel: "electric", draw }),
     baseline: baselineOf(series, series.logs().slice(0, logs.length), { features, modes }),
     modes,
   };

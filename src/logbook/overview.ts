@@ -3,6 +3,7 @@ import { roundTo } from "../drive/units.js";
 import { total } from "../report/habits.js";
 import { progressOf } from "../report/progress.js";
 import { groupBy, isScored, meanScores } from "../report/ranking.js";
+import { energyOf } from "../trip/energy.js";
 import type { ListedTrip, Overview, Totals, TripFilter } from "../trip/logbook.js";
 import { byName, localDay } from "../ui/words.js";
 import { listedOf } from "./records.js";
@@ -54,9 +55,8 @@ function totalsOf(trips: readonly ListedTrip[], from: number): Totals {
   return {
     from: localDay(new Date(from)),
     trips: trips.length,
-    km: sum(({ km }) => km),
+    ...energyOf(trips),
     seconds: sum(({ seconds }) => seconds),
-    litres: sum(({ litres }) => litres),
     unsafe: sum(({ alerts }) => alerts.unsafe),
     scores: scored.length > 0 ? meanScores(scored) : undefined,
   };

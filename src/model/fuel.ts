@@ -1,11 +1,9 @@
-/** For each fuel: kilograms of CO₂ from a litre, and litres an hour for each gram a second of air. */
-export const FUELS = {
-  // Petrol burns with 14.7 times its weight of air, and weighs 740 g a litre.
-  petrol: { co2: 2.35, litresPerAirflow: 3600 / 14.7 / 740 },
-  // A diesel draws much the same air whatever it burns.
-  diesel: { co2: 2.65, litresPerAirflow: undefined },
-} as const;
+/** For each fuel, the kilograms of CO₂ that a litre gives at the tailpipe. */
+export const FUELS = { petrol: { co2: 2.35 }, diesel: { co2: 2.65 }, electric: { co2: 0 } } as const;
 export type Fuel = keyof typeof FUELS;
+
+/** Litres an hour for each gram of air a second: petrol burns with 14.7 times its weight of air, and weighs 740 g a litre. */
+const LITRES_PER_AIRFLOW = 3600 / 14.7 / 740;
 
 /** How a car's fuel rate, in litres an hour, follows from its speed. */
 export interface Consumption {
@@ -29,9 +27,12 @@ const FULL_OVERRUN = -2;
 const STRAIN = 0.02;
 const STRAIN_POWER = 25;
 
+/** The wheels and the engine have to be spun up too. */
+export const ROTATING_MASS = 1.1;
+
 /** Vehicle specific power on a level road, in kW/t, from m/s and m/s². */
 export function specificPower(speed: number, acceleration: number): number {
-  return speed * (1.1 * acceleration + 0.132) + 0.000302 * speed * speed * speed;
+  return speed * (ROTATING_MASS * acceleration + 0.132) + 0.000302 * speed * speed * speed;
 }
 
 export function effortOf(power: number): number {
@@ -50,8 +51,7 @@ export function fuelRate({ idle, base, perEffort }: Consumption, speed: number, 
   return base * firingOf(speed, power) + perEffort * effortOf(power);
 }
 
-/** Litres an hour as logged, directly or as air flow. */
+/** Litres an hour as logged, directly or as air flow. A diesel draws much the same air whatever it burns. */
 export function measuredRate(fuel: Fuel, rate: number | undefined, airflow: number | undefined): number | undefined {
-  const { litresPerAirflow } = FUELS[fuel];
-  return rate ?? (airflow === undefined || litresPerAirflow === undefined ? undefined : airflow * litresPerAirflow);
+  return rate ?? (airflow === undefined || fuel === "diesel" ? undefined : airflow * LITRES_PER_AIRFLOW);
 }

@@ -1,5 +1,6 @@
 import type { Car } from "../drive/car.js";
 import { AXES, type Axis, SEVERITY, type Verdict } from "../drive/limits.js";
+import type { Draw } from "./electric.js";
 import type { Feature } from "./features.js";
 import type { Consumption, Fuel } from "./fuel.js";
 
@@ -54,10 +55,12 @@ export interface Model {
   version: typeof MODEL_VERSION;
   features: Feature[];
   car: Car;
-  /** Where the user has said. */
+  /** Where the user has said, or the drives show an electric car. */
   fuel?: Fuel;
   /** Where some of the drives logged fuel. */
   consumption?: Consumption;
+  /** Where some of them logged an electric car's battery. */
+  draw?: Draw;
   baseline?: Baseline;
   modes: Mode[];
 }

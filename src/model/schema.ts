@@ -21,6 +21,7 @@ const figure = within(-1e12, 1e12);
 const positive = figure.check(z.positive());
 const amount = within(0, 1e12);
 const litresAnHour = within(0, 200);
+const kilowatts = within(0, 200);
 
 // The bounds are those of real cars: a model must not be able to hide a bend behind its steering.
 const carSchema = z.object({
@@ -66,8 +67,9 @@ const modelSchema = z
     version: z.literal(MODEL_VERSION),
     features: listOf(words("a feature"), MOST_FEATURES),
     car: carSchema,
-    fuel: z.optional(z.enum(["petrol", "diesel"])),
+    fuel: z.optional(z.enum(["petrol", "diesel", "electric"])),
     consumption: z.optional(z.object({ idle: litresAnHour, base: litresAnHour, perEffort: litresAnHour })),
+    draw: z.optional(z.object({ base: kilowatts, perSpeed: kilowatts, perGain: kilowatts })),
     baseline: z.optional(z.object({ distance: positive, share })),
     modes: listOf(modeSchema, MOST_MODES),
   })

@@ -7,6 +7,8 @@ import { movesOn } from "../drive/motion.js";
 import type { Position } from "../drive/track.js";
 import { positionOf } from "../drive/track.js";
 import { roundTo } from "../drive/units.js";
+import type { Fuel } from "../model/fuel.js";
+import { fuelOf } from "../model/model.js";
 import type { Moment } from "../trip/timeline.js";
 import type { DriverStatus, MonitorEvent } from "./events.js";
 import { addEvents, NO_DATA } from "./events.js";
@@ -20,6 +22,7 @@ const SETTLING_SECONDS = 3;
 export function display(): MonoTypeOperatorFunction<MonitorEvent> {
   return addEvents((emit) => {
     const hints = startHints();
+    let fuel: Fuel = "petrol";
     let shown = NO_DATA;
     let isSilent = true;
     let drawnAt: number | undefined;
@@ -42,9 +45,10 @@ export function display(): MonoTypeOperatorFunction<MonitorEvent> {
     };
 
     return (event) => {
+      if (event.type === "settings") fuel = fuelOf(event.settings.model);
       // A row that is sent again must not end a silence.
       if (event.type === "assessment" && event.motion.order !== "ahead" && (!isSilent || movesOn(event.motion))) {
-        const status = statusOf(event, economyHint(hints, event.motion));
+        const status = statusOf(event, economyHint(hints, event.motion, fuel));
         if (event.modeIndex !== entered.mode) entered = { mode: event.modeIndex, at: event.motion.time };
         const hasSettled = Math.abs(event.motion.time - entered.at) >= SETTLING_SECONDS;
         if (status.level === shown.level && status.kind === shown.kind && !hasSettled) status.mode = shown.mode;

@@ -1,6 +1,7 @@
 import { roundTo } from "../drive/units.js";
+import type { Used } from "../trip/energy.js";
 import type { Burdens, Habit, ScoreName, Tip } from "../trip/summary.js";
-import { HABITS, SCORE_NAMES } from "../trip/summary.js";
+import { ELECTRIC_ADVICE, HABITS, SCORE_NAMES } from "../trip/summary.js";
 import { lossesOf, overallOf, scoreOf, total } from "./habits.js";
 
 const TIPS = 3;
@@ -16,6 +17,7 @@ export function coach(
   demerits: BySecond,
   waste: BySecond,
   times: Float64Array,
+  unit: keyof Used,
 ): Tip[] {
   const gainsOf = (habit: Habit) =>
     Object.fromEntries(
@@ -30,12 +32,12 @@ export function coach(
     .slice(0, TIPS)
     .map(({ habit, points }) => ({
       habit,
-      advice: HABITS[habit].advice,
+      advice: (unit === "kWh" && ELECTRIC_ADVICE[habit]) || HABITS[habit].advice,
       moments: peaksOf(total(demerits[habit] ?? []) > 0 ? demerits[habit] : waste[habit]).map((at) =>
         Math.round(times[at]),
       ),
       points,
-      litres: roundTo(Math.max(0, total(waste[habit] ?? [])), 2),
+      [unit]: roundTo(Math.max(0, total(waste[habit] ?? [])), 2),
     }));
 }
 

@@ -1,8 +1,9 @@
 import { clamp } from "../drive/units.js";
-import { type Consumption, fuelRate, IDLING_SPEED, specificPower } from "../model/fuel.js";
+import { IDLING_SPEED, specificPower } from "../model/fuel.js";
 import type { Burdens, Habit } from "../trip/summary.js";
 import type { TripSeries } from "../trip/trip.js";
 import { total } from "./habits.js";
+import type { Powertrain } from "./powertrain.js";
 import type { Usual } from "./roads.js";
 import { CRUISE, capSpeed, levelSurges, slowEarlier, speedUpGently } from "./smoothing.js";
 
@@ -21,14 +22,17 @@ const WASTE_WEIGHT = 0.7;
 const HALVING_IDLE = 0.5;
 const HALVING_POWER = 0.15;
 
+/** Each amount is in litres, or for an electric car in kWh. */
 export interface Economy {
-  litres: number;
-  /** In each second. */
-  burned: Float64Array;
+  amount: number;
+  /** In each second; below 0 while a battery is won back. */
+  used: Float64Array;
+  /** The share of what a battery gave that it got back. */
+  regenerated: number;
   isMeasured: boolean;
-  /** What smooth driving over the same road would have burned. */
-  smoothLitres: number;
-  /** For each habit, the litres that it cost in each second. */
+  /** What smooth driving over the same road would have used. */
+  smoothAmount: number;
+  /** For each habit, what it cost in each second. */
   waste: Record<FuelHabit, Float64Array>;
   idleSeconds: number;
   highPowerSeconds: number;
@@ -48,18 +52,18 @@ export function accelerationsOf(speeds: Float64Array, series: TripSeries): Float
   return accelerations;
 }
 
-/** The litres burned at each place. A lower speed than the real one takes longer over it. */
-function burn(speeds: Float64Array, series: TripSeries, consumption: Consumption, engineOn: Uint8Array): Float64Array {
+/** What is used at each place. A lower speed than the real one takes longer over it. */
+function burn(speeds: Float64Array, series: TripSeries, powertrain: Powertrain, engineOn: Uint8Array): Float64Array {
   const accelerations = accelerationsOf(speeds, series);
   const metres = series.column("speed");
-  const workOnly = { ...consumption, idle: 0, base: 0 };
+  const { standing, rate, workRate } = powertrain;
   return speeds.map((speed, at) => {
     const driven = metres[at];
-    if (driven < IDLING_SPEED) return (engineOn[at] * consumption.idle) / 3600;
+    if (driven < IDLING_SPEED) return (engineOn[at] * standing) / 3600;
     const smoothed = Math.max(speed, IDLING_SPEED);
     // Time lost in traffic would have been spent waiting, so it costs the engine's running only on the open road.
-    const later = fuelRate(driven > CRUISE ? consumption : workOnly, smoothed, accelerations[at]);
-    return (fuelRate(consumption, smoothed, accelerations[at]) + (driven / smoothed - 1) * later) / 3600;
+    const later = (driven > CRUISE ? rate : workRate)(smoothed, accelerations[at]);
+    return (rate(smoothed, accelerations[at]) + (driven / smoothed - 1) * later) / 3600;
   });
 }
 
@@ -67,7 +71,7 @@ export function judgeEconomy(
   series: TripSeries,
   accelerations: Float64Array,
   usual: Usual,
-  consumption: Consumption,
+  powertrain: Powertrain,
 ): Economy {
   const driven = series.column("speed");
   const capped = capSpeed(driven);
@@ -75,20 +79,20 @@ export function judgeEconomy(
   const coasted = slowEarlier(steady, driven);
   const smooth = speedUpGently(coasted, driven);
   // Both sides of the comparison come from the same formula, so its errors cancel.
-  const { engineOn, isIdling } = followEngine(series);
-  const burns = [driven, capped, steady, coasted, smooth].map((speeds) => burn(speeds, series, consumption, engineOn));
+  const { engineOn, isIdling } = followEngine(series, powertrain);
+  const burns = [driven, capped, steady, coasted, smooth].map((speeds) => burn(speeds, series, powertrain, engineOn));
   const [estimated] = burns;
-  const { burned, isMeasured } = countLitres(series, estimated);
-  const litres = total(burned);
-  const scale = litres / (total(estimated) || 1);
+  const { used, isMeasured } = countUse(driven, powertrain.logged, estimated);
+  const [amount, given] = [total(used), total(givenIn(used))];
+  const scale = given / (total(givenIn(estimated)) || 1);
   const saved = (step: number) => burns[step].map((before, at) => scale * (before - burns[step + 1][at]));
 
-  const idling = estimated.map((amount, at) => scale * amount * isIdling[at]);
+  const idling = estimated.map((part, at) => scale * part * isIdling[at]);
   const waste = { pace: saved(0), surging: saved(1), coasting: saved(2), accelerating: saved(3), idling };
   const wasted = Object.entries(waste).map(([habit, list]) => [habit, Math.max(0, total(list))] as const);
-  const usualLitres = scale * total(burns[4].map((amount, at) => amount * usual.waste[at])) || 1;
+  const usualWaste = scale * total(givenIn(burns[4]).map((part, at) => part * usual.waste[at])) || 1;
   const burdensAt = (weight: number) =>
-    Object.fromEntries(wasted.map(([habit, amount]) => [habit, (weight * USUAL_BURDEN * amount) / usualLitres]));
+    Object.fromEntries(wasted.map(([habit, part]) => [habit, (weight * USUAL_BURDEN * part) / usualWaste]));
 
   const [low, high] = HIGH_POWER;
   const highPower = driven.map((speed, at) =>
@@ -101,12 +105,12 @@ export function judgeEconomy(
   const atHighSpeed = total(highPower.filter((_, at) => driven[at] > CRUISE));
   ecology.pace += atHighSpeed / (HALVING_POWER * driven.length || 1);
   ecology.accelerating += (highPowerSeconds - atHighSpeed) / (HALVING_POWER * driven.length || 1);
-  const smoothLitres = litres - total(wasted.map(([, amount]) => amount));
   return {
-    litres,
-    burned,
+    amount,
+    used,
+    regenerated: (given - amount) / (given || 1),
     isMeasured,
-    smoothLitres,
+    smoothAmount: amount - total(wasted.map(([, part]) => part)),
     waste,
     idleSeconds,
     highPowerSeconds,
@@ -114,23 +118,25 @@ export function judgeEconomy(
   };
 }
 
-function countLitres(series: TripSeries, estimated: Float64Array): { burned: Float64Array; isMeasured: boolean } {
-  const [speeds, rates] = [series.column("speed"), series.column("fuel")];
+const givenIn = (used: Float64Array) => used.map((part) => Math.max(0, part));
+
+function countUse(speeds: Float64Array, rates: Float64Array, estimated: Float64Array) {
   // An app logs a PID that the car lacks as 0 throughout.
   const isLogged = rates.some((rate) => rate > 0) || speeds.every((speed) => speed < IDLING_SPEED);
   const logged = isLogged ? rates.filter((rate) => !Number.isNaN(rate)).length : 0;
-  const burned = estimated.map((amount, at) => (isLogged && !Number.isNaN(rates[at]) ? rates[at] / 3600 : amount));
-  return { burned, isMeasured: logged > 0 && logged >= MEASURED_SHARE * rates.length };
+  const used = estimated.map((amount, at) => (isLogged && !Number.isNaN(rates[at]) ? rates[at] / 3600 : amount));
+  return { used, isMeasured: logged > 0 && logged >= MEASURED_SHARE * rates.length };
 }
 
 /** For each second, 1 or 0. An engine is taken to run through a usual wait, and beyond that only on evidence. */
-function followEngine(series: TripSeries): { engineOn: Uint8Array; isIdling: Uint8Array } {
+function followEngine(series: TripSeries, { fuel }: Powertrain): { engineOn: Uint8Array; isIdling: Uint8Array } {
   const [speeds, rpms, rates] = [series.column("speed"), series.column("rpm"), series.column("fuel")];
   const [engineOn, isIdling] = [new Uint8Array(speeds.length), new Uint8Array(speeds.length)];
   for (let at = 0, waited = 0; at < speeds.length; at++) {
     waited = speeds[at] < IDLING_SPEED ? waited + 1 : 0;
-    isIdling[at] = Number(waited > LONG_WAIT && (Number.isNaN(rpms[at]) ? rates[at] : rpms[at]) > 0);
-    engineOn[at] = Number(isIdling[at] || (waited <= LONG_WAIT && rpms[at] !== 0));
+    const running = fuel === "electric" ? Number.NaN : Number.isNaN(rpms[at]) ? rates[at] : rpms[at];
+    isIdling[at] = Number(waited > LONG_WAIT && running > 0);
+    engineOn[at] = Number(isIdling[at] || (waited <= LONG_WAIT && (fuel === "electric" || rpms[at] !== 0)));
   }
   return { engineOn, isIdling };
 }

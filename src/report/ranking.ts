@@ -1,15 +1,13 @@
 import { SLOW_REFRESH } from "../drive/clock.js";
-import { roundTo } from "../drive/units.js";
+import { type Energy, energyOf } from "../trip/energy.js";
 import type { Scores } from "../trip/logbook.js";
 import type { TripTotals } from "../trip/summary.js";
 import { SCORE_NAMES } from "../trip/summary.js";
 import { overallOf, total } from "./habits.js";
 
-export interface Standing {
+export interface Standing extends Energy {
   driver: string;
   trips: number;
-  km: number;
-  litres: number;
   scores: Scores;
   overall: number;
   /** What their car could not watch, and so may have flattered them. */
@@ -61,8 +59,7 @@ export function rankDrivers(reports: readonly TripTotals[]): Standing[] | undefi
     return {
       driver: driver || "(unnamed)",
       trips: own.length,
-      km: roundTo(total(own.map(({ km }) => km)), 1),
-      litres: roundTo(total(own.map(({ litres }) => litres)), 2),
+      ...energyOf(own),
       scores,
       overall,
       unwatched: unwatchedIn(own),

@@ -42,7 +42,8 @@ export function reportText(reports: readonly TripSummary[], units: Units): strin
 }
 
 export function rankingText(ranking: readonly Standing[], units: Units, who?: string): string {
-  return `${formatTable(rankingRows(ranking, units, who), [1, 2, 3, 4, 5, 6, 7, 8])}\n${RANKING_NOTE}`;
+  const rows = rankingRows(ranking, units, who);
+  return `${formatTable(rows, [...rows[0].keys()].slice(1, -1))}\n${RANKING_NOTE}`;
 }
 
 function listTrips(reports: readonly TripSummary[], units: Units): string[] {
@@ -92,6 +93,8 @@ export function reportCsv(reports: readonly TripSummary[]): string {
     departures: ({ departures }) => departures?.length,
     departure_seconds: ({ departures }) => departures && Math.round(secondsAway(departures)),
     top_speed_kmh: ({ topSpeed }) => topSpeed,
+    kwh: ({ kWh }) => kWh,
+    regenerated: ({ regenerated }) => regenerated,
   };
   const cellOf = (value: string | number | null | undefined) =>
     typeof value === "string" ? csvText(value) : `${value ?? ""}`;

@@ -2,15 +2,17 @@ import { SEVERITY } from "../drive/limits.js";
 import type { Log } from "../drive/log.js";
 import { clockFrom } from "../drive/log.js";
 import { KMH_PER_MPS, roundTo } from "../drive/units.js";
-import { FUELS, TYPICAL_CONSUMPTION } from "../model/fuel.js";
+import { FUELS } from "../model/fuel.js";
 import type { Model } from "../model/model.js";
 import { fuelOf } from "../model/model.js";
+import type { Used } from "../trip/energy.js";
 import type { Burdens, ModeShare, ScoreName, TripSummary } from "../trip/summary.js";
 import { SCORE_NAMES } from "../trip/summary.js";
 import type { Trip } from "../trip/trip.js";
 import { coach } from "./coaching.js";
 import { accelerationsOf, judgeEconomy } from "./economy.js";
 import { lossesOf, scoreOf, total } from "./habits.js";
+import { powertrainOf } from "./powertrain.js";
 import { usualAlong } from "./roads.js";
 import { judgeSafety } from "./safety.js";
 
@@ -27,7 +29,9 @@ export function summarise(trip: Trip, log: Pick<Log, "id" | "facts">, model: Mod
   const accelerations = accelerationsOf(speeds, series);
   const usual = usualAlong(speeds);
   const safety = judgeSafety(trip, accelerations, usual);
-  const economy = judgeEconomy(series, accelerations, usual, model.consumption ?? TYPICAL_CONSUMPTION);
+  const powertrain = powertrainOf(series, accelerations, model, fuel);
+  const unit = powertrain.fuel === "electric" ? "kWh" : "litres";
+  const economy = judgeEconomy(series, accelerations, usual, powertrain);
   const burdens = { safety: safety.burdens, ...economy.burdens };
 
   const from = roundTo(series.start, 3);
@@ -50,13 +54,14 @@ export function summarise(trip: Trip, log: Pick<Log, "id" | "facts">, model: Mod
     from,
     km: roundTo(km, 3),
     seconds: Math.round(seconds),
-    litres: roundTo(economy.litres, 3),
+    [unit]: roundTo(economy.amount, 3),
     fuel: economy.isMeasured ? "measured" : "estimated",
-    co2Kg: roundTo(economy.litres * FUELS[fuel].co2, 3),
+    co2Kg: roundTo(Math.max(0, economy.amount) * FUELS[powertrain.fuel].co2, 3),
+    ...(unit === "kWh" && { regenerated: roundTo(economy.regenerated, 3) }),
     scores: byScore(score),
     losses: byScore((own) => (isJudged ? shown(lossesOf(own)) : {})),
     safetyWithoutBends: score({ ...burdens.safety, bends: 0 }),
-    smoothLitres: roundTo(economy.smoothLitres, 3),
+    [unit === "kWh" ? "smoothKWh" : "smoothLitres"]: roundTo(economy.smoothAmount, 3),
     idleSeconds: economy.idleSeconds,
     highPowerSeconds: Math.round(economy.highPowerSeconds),
     alerts: { unsafe: count("unsafe"), caution: count("caution") },
@@ -66,8 +71,8 @@ export function summarise(trip: Trip, log: Pick<Log, "id" | "facts">, model: Mod
       time: roundTo(watchedSeconds / (seconds || 1), 2),
       refresh: roundTo(trip.refresh, 2),
     },
-    modes: divideAmongModes(trip, economy.burned, model),
-    coaching: isJudged ? coach(burdens, safety.demerits, economy.waste, times) : [],
+    modes: divideAmongModes(trip, economy.used, model, unit),
+    coaching: isJudged ? coach(burdens, safety.demerits, economy.waste, times, unit) : [],
     profile: {
       speeds: [...times]
         .filter((_, at) => at % stride === 0)
@@ -84,15 +89,15 @@ function shown(losses: Burdens): Burdens {
 }
 
 /** How a trip's time and fuel divide among the modes, longest first. */
-function divideAmongModes({ series }: Trip, burned: Float64Array, { modes }: Model): ModeShare[] {
-  const shares = modes.map(({ name }) => ({ name, seconds: 0, litres: 0 }));
+function divideAmongModes({ series }: Trip, used: Float64Array, { modes }: Model, unit: keyof Used): ModeShare[] {
+  const shares = modes.map(({ name }) => ({ name, seconds: 0, amount: 0 }));
   series.column("mode").forEach((mode, at) => {
     if (!shares[mode]) return;
     shares[mode].seconds++;
-    shares[mode].litres += burned[at];
+    shares[mode].amount += used[at];
   });
   return shares
     .filter(({ seconds }) => seconds > 0)
-    .map((share) => ({ ...share, litres: roundTo(share.litres, 3) }))
+    .map(({ amount, ...share }) => ({ ...share, [unit]: roundTo(amount, 3) }))
     .sort((a, b) => b.seconds - a.seconds);
 }

@@ -3,12 +3,14 @@
 import { BENDS_NOT_WATCHED } from "../classify/assessment.js";
 import { SLOW_REFRESH } from "../drive/clock.js";
 import type { Units } from "../drive/units.js";
-import { FUEL_UNITS, fuelUnitOf, roundTo, SPEED_UNITS } from "../drive/units.js";
+import { roundTo, SPEED_UNITS } from "../drive/units.js";
+import { amountOf, isElectric } from "../trip/energy.js";
 import type { ListedTrip, Progress, Totals } from "../trip/logbook.js";
 import type { Habit, ScoreName, Tip, TripSummary } from "../trip/summary.js";
 import { HABITS, SCORE_NAMES } from "../trip/summary.js";
 import { capitalise, clockTime, counted, localDay, localTime, percent } from "../ui/words.js";
 import { secondsAway } from "./departures.js";
+import { describeAmount, describeUse, energyColumns } from "./energy-words.js";
 import { total } from "./habits.js";
 import { FEWEST_TRIPS } from "./progress.js";
 import type { Standing } from "./ranking.js";
@@ -16,19 +18,12 @@ import { unwatchedIn } from "./ranking.js";
 
 export const tooShort = ({ units }: Units) =>
   `Too little to score: that takes ${units === "mph" ? "0.6 miles" : "1 km"} and 2 minutes, with a reading at least every 4 s.`;
-export const ESTIMATE_NOTE = "~ marks litres that are estimated from speed.";
+export const ESTIMATE_NOTE = "~ marks an amount that is estimated from speed.";
 const SHOWN_DEPARTURES = 8;
 const NOTABLE_SHARE = 0.05;
 
 export function distanceIn(km: number, { units }: Units): string {
   return `${(km / SPEED_UNITS[units]).toFixed(1)} ${units === "mph" ? "mi" : "km"}`;
-}
-
-/** The figure alone, in `fuelUnitOf(units)`. */
-export function fuelUseOf({ litres, km }: Pick<TripSummary, "litres" | "km">, units: Units): string {
-  const gallon = FUEL_UNITS[fuelUnitOf(units)];
-  const use = gallon ? km / SPEED_UNITS.mph / (litres / gallon) : (100 * litres) / km;
-  return Number.isFinite(use) ? use.toFixed(1) : "-";
 }
 
 export function titleOf({ file, trip, trips = 1, started, driver }: TripSummary): string {
@@ -45,38 +40,58 @@ export function lossesIn({ losses }: TripSummary, name: ScoreName): { title: str
 
 /** The trip's figures, each with its name. */
 export function factsOf(summary: TripSummary, units: Units): [string, string][] {
-  const { km, seconds, litres, fuel, smoothLitres, co2Kg, alerts, idleSeconds, highPowerSeconds, topSpeed } = summary;
-  const use = km >= 1 ? `, ${fuelUseOf(summary, units)} ${fuelUnitOf(units)}` : "";
+  const {
+    km,
+    seconds,
+    fuel,
+    smoothLitres,
+    smoothKWh,
+    co2Kg,
+    regenerated = 0,
+    alerts,
+    idleSeconds,
+    highPowerSeconds,
+    topSpeed,
+  } = summary;
+  const use = km >= 1 ? `, ${describeUse(summary, units)}` : "";
+  const ofItsKind: [string, string][] = isElectric(summary)
+    ? [["Won back", percent(regenerated)]]
+    : [
+        ["CO₂", `${co2Kg.toFixed(1)} kg`],
+        ["Long idling", clockTime(idleSeconds)],
+      ];
   return [
     ["Driven", `${distanceIn(km, units)} in ${clockTime(seconds)}`],
     ["Top speed", `${Math.round(topSpeed / SPEED_UNITS[units.units])} ${units.units}`],
     ["Alerts", `${alerts.unsafe} unsafe, ${alerts.caution} caution`],
-    ["Fuel", `${litres.toFixed(2)} L ${fuel}${use}`],
-    ["Driven smoothly", `${smoothLitres.toFixed(2)} L`],
-    ["CO₂", `${co2Kg.toFixed(1)} kg`],
-    ["Long idling", clockTime(idleSeconds)],
+    [isElectric(summary) ? "Energy" : "Fuel", `${describeAmount(summary)} ${fuel}${use}`],
+    ["Driven smoothly", describeAmount({ litres: smoothLitres, kWh: smoothKWh })],
+    ...ofItsKind,
     ["High power", clockTime(highPowerSeconds)],
   ];
 }
 
 /** A header, and a row for each mode that took a notable part of the trip. */
-export function modeRows({ modes, seconds, litres }: TripSummary): string[][] {
+export function modeRows(summary: TripSummary): string[][] {
+  const { seconds } = summary;
+  const whole = amountOf(summary);
+  const modes = summary.modes.map((mode) => ({ ...mode, amount: amountOf(mode) }));
   const notable = modes.filter(
-    (mode) => mode.seconds >= NOTABLE_SHARE * seconds || mode.litres >= NOTABLE_SHARE * litres,
+    (mode) => mode.seconds >= NOTABLE_SHARE * seconds || Math.abs(mode.amount) >= NOTABLE_SHARE * whole,
   );
   const rest = modes.filter((mode) => !notable.includes(mode));
   const others = {
     name: `${rest.length} more`,
     seconds: total(rest.map((own) => own.seconds)),
-    litres: total(rest.map((own) => own.litres)),
+    amount: total(rest.map((own) => own.amount)),
   };
   return [
-    ["Mode", "Time", "Fuel", "Litres"],
+    ["Mode", "Time", ...(isElectric(summary) ? ["Energy", "kWh"] : ["Fuel", "Litres"])],
     ...[...notable, ...(rest.length > 1 ? [others] : rest)].map((mode) => [
       mode.name,
       percent(mode.seconds / seconds),
-      percent(mode.litres / (litres || 1)),
-      mode.litres.toFixed(2),
+      percent(mode.amount / (whole || 1)),
+      mode.amount.toFixed(2),
     ]),
   ];
 }
@@ -93,14 +108,14 @@ export function blindSpotsOf({ watched: { bends, time, refresh = 0 } }: TripSumm
   return spots;
 }
 
-export function describeTip({ moments, points, litres }: Tip): { where: string; gain: string } {
+export function describeTip({ moments, points, ...saved }: Tip): { where: string; gain: string } {
   const gains = SCORE_NAMES.filter((name) => points[name] > 0).map((name) => `${name} +${points[name]}`);
   const times = moments.map((moment) => clockTime(moment)).join(", ");
   // With hours before it, a moment looks like a time of day.
   const where = `most at ${times}${moments.some((moment) => moment >= 3600) ? " into the log" : ""}`;
   return {
     where: moments.length > 0 ? where : "all along",
-    gain: [...(litres > 0 ? [`saves ${litres.toFixed(2)} L`] : []), ...gains].join(", "),
+    gain: [...(amountOf(saved) > 0 ? [`saves ${describeAmount(saved)}`] : []), ...gains].join(", "),
   };
 }
 
@@ -150,12 +165,13 @@ const hoursOf = (seconds: number) =>
 export const scoreCells = (scores?: TripSummary["scores"]) => SCORE_NAMES.map((name) => `${scores?.[name] ?? "-"}`);
 
 export function periodRows(periods: readonly Totals[], kind: "Week" | "Month", units: Units): string[][] {
+  const energy = energyColumns(periods, units, false);
   return [
     [
       kind === "Week" ? "Week of" : kind,
       "Trips",
       "Distance",
-      fuelUnitOf(units),
+      ...energy.titles,
       "Unsafe",
       ...SCORE_NAMES.map(capitalise),
     ],
@@ -163,7 +179,7 @@ export function periodRows(periods: readonly Totals[], kind: "Week" | "Month", u
       kind === "Month" ? period.from.slice(0, 7) : period.from,
       `${period.trips}`,
       distanceIn(period.km, units),
-      fuelUseOf(period, units),
+      ...energy.cellsOf(period),
       `${period.unsafe}`,
       ...scoreCells(period.scores),
     ]),
@@ -190,31 +206,31 @@ export function listedRows(trips: readonly ListedTrip[], units: Units): string[]
 }
 
 export function rankingRows(standings: readonly Standing[], units: Units, who = "Driver"): string[][] {
+  const energy = energyColumns(standings, units, true);
   return [
-    [who, "Overall", "Safety", "Economy", "Ecology", "Trips", "Distance", "Litres", fuelUnitOf(units), "Not watched"],
-    ...standings.map(({ driver, trips, km, litres, scores, overall, unwatched }) => [
-      driver,
-      `${overall}`,
-      ...SCORE_NAMES.map((name) => `${scores[name]}`),
-      `${trips}`,
-      distanceIn(km, units),
-      litres.toFixed(1),
-      fuelUseOf({ litres, km }, units),
-      unwatched.join(", "),
+    [who, "Overall", "Safety", "Economy", "Ecology", "Trips", "Distance", ...energy.titles, "Not watched"],
+    ...standings.map((own) => [
+      own.driver,
+      `${own.overall}`,
+      ...scoreCells(own.scores),
+      `${own.trips}`,
+      distanceIn(own.km, units),
+      ...energy.cellsOf(own),
+      own.unwatched.join(", "),
     ]),
   ];
 }
 
 export const RANKING_NOTE =
-  "Litres that were not logged are estimated from speed. What a car could not watch costs no points, and may flatter it.";
+  "Fuel or charge that was not logged is estimated from speed. What a car could not watch costs no points, and may flatter it.";
 
 export function tripRows(reports: readonly TripSummary[], units: Units): string[][] {
   return [
-    ["Trip", "Distance", "Litres", "Unsafe", "Not watched", "Safety", "Economy", "Ecology"],
+    ["Trip", "Distance", "Used", "Unsafe", "Not watched", "Safety", "Economy", "Ecology"],
     ...reports.map((report) => [
       titleOf(report),
       distanceIn(report.km, units),
-      `${report.fuel === "estimated" ? "~" : ""}${report.litres.toFixed(2)}`,
+      `${report.fuel === "estimated" ? "~" : ""}${describeAmount(report)}`,
       `${report.alerts.unsafe}`,
       unwatchedIn([report]).join(", "),
       ...scoreCells(report.scores),

@@ -3,6 +3,7 @@
 import type { Alert } from "../classify/assessment.js";
 import type { Settings } from "../classify/setup.js";
 import type { Position } from "../drive/track.js";
+import type { Energy } from "./energy.js";
 import { alertKey } from "./identity.js";
 import type { Habit, ScoreName, TripSummary, TripTotals } from "./summary.js";
 import type { Timeline } from "./timeline.js";
@@ -63,13 +64,11 @@ export interface LoggedTrip {
 
 export type Scores = Record<ScoreName, number>;
 
-export interface Totals {
+export interface Totals extends Energy {
   /** Of a week or a month: its first day. */
   from: string;
   trips: number;
-  km: number;
   seconds: number;
-  litres: number;
   unsafe: number;
   /** Unless no trip was long enough to score. */
   scores?: Scores;

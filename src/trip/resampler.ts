@@ -14,6 +14,25 @@ const BRIDGED_STEPS = 2.5;
 /** The seconds that a log's first step may take, as far as anything is known. */
 const FIRST_STEP = 60;
 
+/** Over time; NaN of nothing. */
+class Mean {
+  private sum = 0;
+  private seconds = 0;
+
+  get value(): number {
+    return this.sum / this.seconds;
+  }
+
+  add(value: number, seconds: number): void {
+    this.sum += value * seconds;
+    this.seconds += seconds;
+  }
+
+  clear(): void {
+    this.sum = this.seconds = 0;
+  }
+}
+
 /** Makes a trip's series from its Motion. */
 export class Resampler {
   series: TripSeries = new Series(TRIP_COLUMNS);
@@ -23,10 +42,10 @@ export class Resampler {
   private last: Motion | undefined;
   private mode = -1;
   private lastSpan = FIRST_STEP;
-  /** Of the second in hand: when it began, the speed and lateral load then, and the fuel logged so far. */
+  /** Of the second in hand: when it began, the speed and lateral load then, and the fuel and power logged so far. */
   private opening = { time: 0, speed: 0, lateral: Number.NaN };
-  private fuelSum = 0;
-  private fuelSeconds = 0;
+  private readonly burned = new Mean();
+  private readonly drawn = new Mean();
 
   constructor(private readonly fuel: Fuel) {}
 
@@ -52,7 +71,8 @@ export class Resampler {
 
   private openSecond(time: number, speed: number, lateral: number): void {
     this.opening = { time, speed, lateral };
-    this.fuelSum = this.fuelSeconds = 0;
+    this.burned.clear();
+    this.drawn.clear();
   }
 
   /** Spreads the time between two moments over the seconds that it touches. */
@@ -62,10 +82,9 @@ export class Resampler {
     const span = to.time - from.time;
     for (let time = from.time; time < to.time; ) {
       const until = Math.min(to.time, this.opening.time + 1);
-      if (rate !== undefined) {
-        this.fuelSum += (until - time) * between(rateBefore, rate, ((time + until) / 2 - from.time) / span);
-        this.fuelSeconds += until - time;
-      }
+      const middle = ((time + until) / 2 - from.time) / span;
+      if (rate !== undefined) this.burned.add(between(rateBefore, rate, middle), until - time);
+      if (to.power !== undefined) this.drawn.add(between(from.power, to.power, middle), until - time);
       if (until === this.opening.time + 1) this.closeSecond(from, to, (until - from.time) / span, level);
       time = until;
     }
@@ -77,7 +96,7 @@ export class Resampler {
     const speed = between(from.speed, to.speed as number, share) / KMH_PER_MPS;
     const isWatched = to.lateral !== undefined && !to.afterGap;
     const lateral = isWatched ? Math.abs(between(from.lateral, to.lateral as number, share)) : Number.NaN;
-    const means = [(opening.speed + speed) / 2, (opening.lateral + lateral) / 2, this.fuelSum / this.fuelSeconds];
+    const means = [(opening.speed + speed) / 2, (opening.lateral + lateral) / 2, this.burned.value, this.drawn.value];
     series.push(opening.time, [...means, to.rpm ?? Number.NaN, level, this.mode]);
     this.openSecond(opening.time + 1, speed, lateral);
   }

@@ -1,7 +1,8 @@
 import type { LogFacts } from "../drive/log.js";
+import type { Used } from "./energy.js";
 
 /** How one trip was driven. */
-export interface TripSummary extends Omit<LogFacts, "recording"> {
+export interface TripSummary extends Omit<LogFacts, "recording">, Used {
   id: string;
   /** Its log. */
   file: string;
@@ -12,16 +13,19 @@ export interface TripSummary extends Omit<LogFacts, "recording"> {
   from: number;
   km: number;
   seconds: number;
-  litres: number;
   fuel: "measured" | "estimated";
+  /** At the tailpipe. */
   co2Kg: number;
+  /** The share of what an electric car's battery gave that it got back. */
+  regenerated?: number;
   /** From 0 to 100, or null where the trip is too short or too sparse to judge. */
   scores: Record<ScoreName, number | null>;
   /** The points that each habit cost each score. */
   losses: Record<ScoreName, Burdens>;
   /** Safety as it would be if bends had not been watched. */
   safetyWithoutBends: number | null;
-  smoothLitres: number;
+  smoothLitres?: number;
+  smoothKWh?: number;
   idleSeconds: number;
   highPowerSeconds: number;
   alerts: { unsafe: number; caution: number };
@@ -45,17 +49,16 @@ export interface TripSummary extends Omit<LogFacts, "recording"> {
 }
 
 /** The part of a trip that was spent in one mode. */
-export interface ModeShare {
+export interface ModeShare extends Used {
   name: string;
   seconds: number;
-  litres: number;
 }
 
 /** The part of a summary that a ranking needs, and that a fleet keeps of each trip. */
-export type TripTotals = Pick<TripSummary, "driver" | "km" | "seconds" | "litres" | "scores" | "watched">;
+export type TripTotals = Pick<TripSummary, "driver" | "km" | "seconds" | keyof Used | "scores" | "watched">;
 
-export function totalsOf({ km, seconds, litres, scores, watched }: TripSummary): TripTotals {
-  return { km, seconds, litres, scores, watched };
+export function totalsOf({ km, seconds, litres, kWh, scores, watched }: TripSummary): TripTotals {
+  return { km, seconds, litres, kWh, scores, watched };
 }
 
 /** The habits for which a drive loses points, each with what the page calls it and what a coach would say. */
@@ -72,6 +75,12 @@ export const HABITS = {
 } as const;
 export type Habit = keyof typeof HABITS;
 
+/** Where an electric car's driver needs other words. */
+export const ELECTRIC_ADVICE: Partial<Record<Habit, string>> = {
+  coasting: "Lift off earlier, as rolling saves more than the motor can win back",
+  surging: "Hold a steady speed, as the motor wins back only part of what speeding up took",
+};
+
 export const SCORE_NAMES = ["safety", "economy", "ecology"] as const;
 export type ScoreName = (typeof SCORE_NAMES)[number];
 
@@ -79,14 +88,13 @@ export type ScoreName = (typeof SCORE_NAMES)[number];
 export type Burdens = Partial<Record<Habit, number>>;
 
 /** One change, where it would have mattered most, and what it would save. */
-export interface Tip {
+export interface Tip extends Used {
   habit: Habit;
   advice: string;
   /** Seconds from the log's first row. */
   moments: number[];
   /** The points that each score would gain from this change alone. */
   points: Record<ScoreName, number>;
-  litres: number;
 }
 
 /** A stretch in which a drive was in none of a reference model's safe modes. */

@@ -2,10 +2,10 @@ import type { Alert } from "../classify/assessment.js";
 import type { Series } from "../drive/series.js";
 
 /**
- * `speed` is in m/s, `lateral` has no sign, and `fuel` is litres an hour, where logged. `level` is a severity, and NaN
- * in a short gap that was bridged. `mode` is an index into the model's modes.
+ * `speed` is in m/s, `lateral` has no sign, `fuel` is litres an hour and `power` kW, where logged. `level` is a severity,
+ * and NaN in a short gap that was bridged. `mode` is an index into the model's modes.
  */
-export const TRIP_COLUMNS = ["speed", "lateral", "fuel", "rpm", "level", "mode"] as const;
+export const TRIP_COLUMNS = ["speed", "lateral", "fuel", "power", "rpm", "level", "mode"] as const;
 export type TripSeries = Series<(typeof TRIP_COLUMNS)[number]>;
 
 /** One drive, between two long stops. */

@@ -105,3 +105,6 @@ describe("the recordings", () => {
     }
   });
 });
+
+test("a sample with a log's column names is refused, and not taken for silence", () =>
+  expect(() => step(startTrip(), { time_s: 1, speed_kmh: 48 }, prepare())).toThrow("{ time: 12.5, speed: 48 }"));

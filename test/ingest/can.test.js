@@ -22,16 +22,25 @@ test("signals decode as in canmatrix: both byte orders, signed, float, multiplex
   }
 });
 
-const FD = "03 00 00 00 00 00 00 00 00 00 14 80";
+const FD = ["00 00 00 00 00 00 00 00 00 00 02 00", "03 00 00 00 00 00 00 00 00 00 14 80"];
+const fd = (line) => FD.map((data, at) => `${line(1.5 + at / 10, data)}\n`).join("");
 
 test.each([
-  ["candump", `${LOGS.candump}(1.6) can0 18FEF1FE##1${FD.replaceAll(" ", "")}\n`],
-  ["candump's columns", ` (1.0)  can0  0B4   [2]  0E 10\n (1.6)  can0  18FEF1FE  [12]  ${FD}\n`],
-  ["ASC", `${LOGS.asc} 1.6 CANFD 1 Rx 18FEF1FEx Wheel 1 0 9 12 ${FD} 0 0\n`],
-  ["GVRET", `${LOGS.gvret}1600000,18FEF1FE,true,Rx,0,12,${FD.replaceAll(" ", ",")}\n`],
+  ["candump", LOGS.candump + fd((time, data) => `(${time}) can0 18FEF1FE##1${data.replaceAll(" ", "")}`)],
+  [
+    "candump's columns",
+    ` (1.0)  can0  0B4   [2]  0E 10\n${fd((time, data) => ` (${time})  can0  18FEF1FE  [12]  ${data}`)}`,
+  ],
+  ["ASC", LOGS.asc + fd((time, data) => ` ${time} CANFD 1 Rx 18FEF1FEx Wheel 1 0 9 12 ${data} 0 0`)],
+  ["GVRET", LOGS.gvret + fd((time, data) => `${1e6 * time},18FEF1FE,true,Rx,0,12,${data.replaceAll(" ", ",")}`)],
 ])("%s carries CAN FD with an extended id, and a separate sign bit is applied", (_, text) => {
-  expect(readingsOf(parse(text, { dbc: DBC }), "steering")).toEqual([[0.6, -10]]);
-  expect(readingsOf(parse(text, { dbc: DBC, map: ["steering=WHEEL.SteeringAngle+Fine"] }), "steering")).toEqual([
+  const steering = (map) => readingsOf(parse(text, { dbc: DBC, map }), "steering");
+  expect(steering([])).toEqual([
+    [0.5, 1],
+    [0.6, -10],
+  ]);
+  expect(steering(["steering=WHEEL.SteeringAngle+Fine"])).toEqual([
+    [0.5, 1],
     [0.6, -10.3],
   ]);
 });
@@ -44,7 +53,7 @@ VAL_ 180 VehicleSpeed 0 "Init" 7200 "Default" 20000 "SNA" ;
 VAL_ 180 SteeringAngle 65535 "Signal not available" ;`;
   const frames = ["00000010", "1C20FFFF", "4E20FFFE"].map((data, time) => `(${time}.0) can0 0B4#${data}\n`);
   const parsed = parse(frames.join(""), { dbc });
-  expect(parsed.samples.slice(0, 3).map(({ speed, steering }) => [speed, steering])).toEqual([
+  expect(parsed.samples.slice(1, 4).map(({ speed, steering }) => [speed, steering])).toEqual([
     [0, 1.6],
     [72, undefined],
     [undefined, -0.2],
@@ -60,12 +69,12 @@ test("ASC may be decimal, and timed from frame to frame", () => {
 });
 
 test("a message is taken from one bus, and not from an extended id of the same number", () => {
-  const text = "(1.0) can0 0B4#0E10\n(1.1) can1 0B4#FFFF\n(1.2) can0 000000B4#FFFF\n(1.5) can0 0B4#1C20\n";
+  const text = "(1.0) can0 0B4#0E10\n(1.1) can1 0B4#2710\n(1.2) can0 000000B4#FFFF\n(1.5) can0 0B4#1C20\n";
   expect(readingsOf(parse(text, { dbc: DBC }))).toEqual([
     [0, 36],
     [0.5, 72],
   ]);
-  expect(readingsOf(parse(text, { dbc: DBC, bus: "can1" }))).toEqual([[0.1, 655.35]]);
+  expect(readingsOf(parse(text, { dbc: DBC, bus: "can1" }))).toEqual([[0.1, 100]]);
 });
 
 test.each([

@@ -2,6 +2,8 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { recognise } from "../../src/ingest/lexicon/recognise.js";
+import { BUILT_IN_MODEL } from "../../src/model/built-in.js";
+import { formatModel } from "../../src/model/model.js";
 import { modewatch, succeed } from "../support/command.js";
 import { DBC, LOGS, parse, readingsOf } from "./parsing.js";
 
@@ -97,10 +99,30 @@ describe("choosing among columns", () => {
   });
 
   test("a doubtful channel is left out, with a remark", () => {
-    const parsed = parse("time,speed_kmh,steer_thing\n0,36,5\n0.5,72,6\n");
+    const parsed = parse("time,speed_kmh,steer_angle_raw\n0,36,5\n0.5,72,6\n");
     expect([readingsOf(parsed), readingsOf(parsed, "steering")]).toEqual([EXPECTED, []]);
-    expect(parsed.remarks).toEqual([expect.stringContaining("--map steering=steer_thing:deg")]);
+    expect(parsed.remarks).toEqual([expect.stringContaining("--map steering=steer_angle_raw:deg")]);
   });
+
+  test("a steering wheel's heater is not offered as the steering", () =>
+    expect(parse("time,speed_kmh,steering_wheel_heater\n0,36,0\n0.5,72,1\n").remarks).toEqual([]));
+
+  test("a COBB Accessport's pedal is taken before its throttle plate", () => {
+    const text = "Time (sec),Throttle Pos (%),Accel Position (%),Vehicle Speed (mph)\n0,9,20,30\n0.5,12,30,31\n";
+    expect(readingsOf(parse(text), "throttle")).toEqual([
+      [0, 20],
+      [0.5, 30],
+    ]);
+  });
+
+  test("a time of day that is packed into one number has no gap at the full minute", () => {
+    const stamps = Array.from({ length: 900 }, (_, at) => new Date(45_505_300 + 100 * at).toISOString().slice(11, 23));
+    const text = `time,speed_kmh\n${stamps.map((stamp) => `${stamp.replace(/\D/g, "")},36\n`).join("")}`;
+    expect(readingsOf(parse(text)).map(([time]) => time)).toEqual(stamps.map((_, at) => at / 10));
+  });
+
+  test("a model is refused as one", () =>
+    expect(() => parse(formatModel(BUILT_IN_MODEL))).toThrow(/this is a .*model/));
 
   test.each([
     "time,speed_a,speed_b\n0,36,1\n0.5,72,1\n",

@@ -49,7 +49,7 @@ Sources:
   elm327://HOST:PORT       an ELM327 dongle on Wi-Fi
   nmea:DEVICE              a GPS receiver on a serial port; nmea://HOST:PORT for one on the network
   gpsd://HOST:PORT         a GPS receiver by way of gpsd, whose port is usually 2947
-  mqtt://HOST:PORT/TOPIC   JSON samples from a broker
+  mqtt://HOST:PORT/TOPIC   JSON or bare numbers from a broker, as OwnTracks, WiCAN, OVMS and TeslaMate send
   push                     "sample" events from a socket.io client
 
 Examples:

@@ -1,6 +1,7 @@
 import type { ComponentChildren } from "preact";
-import { fuelUnitOf, SPEED_UNITS } from "../../drive/units.js";
-import { distanceIn, fuelUseOf, RANKING_NOTE } from "../../report/wording.js";
+import { SPEED_UNITS } from "../../drive/units.js";
+import { energyColumns } from "../../report/energy-words.js";
+import { distanceIn, RANKING_NOTE } from "../../report/wording.js";
 import { SCORE_NAMES } from "../../trip/summary.js";
 import { capitalise } from "../../ui/words.js";
 import type { Overview, VehicleStatus } from "../board/board.js";
@@ -61,6 +62,7 @@ function List({ title, header, rows, note }: ListProps) {
 
 export function Lists({ overview }: { overview: Overview }) {
   const { vehicles, matches, alerts, standings, units } = overview;
+  const energy = energyColumns(standings, { units }, true);
   const speedOf = (speed?: number) => (speed === undefined ? "" : `${Math.round(speed / SPEED_UNITS[units])} ${units}`);
   return (
     <div class="lists">
@@ -89,25 +91,16 @@ export function Lists({ overview }: { overview: Overview }) {
       />
       <List
         title="Ranking, the best and the worst"
-        header={[
-          "Place",
-          "Overall",
-          ...SCORE_NAMES.map(capitalise),
-          "Distance",
-          "Litres",
-          fuelUnitOf({ units }),
-          "Not watched",
-        ]}
-        rows={standings.map(({ driver: vehicle, place, km, litres, scores, overall, unwatched }) => ({
+        header={["Place", "Overall", ...SCORE_NAMES.map(capitalise), "Distance", ...energy.titles, "Not watched"]}
+        rows={standings.map(({ driver: vehicle, place, scores, overall, unwatched, ...used }) => ({
           key: vehicle,
           vehicle,
           cells: [
             place,
             overall,
             ...SCORE_NAMES.map((name) => scores[name]),
-            distanceIn(km, { units }),
-            litres.toFixed(1),
-            fuelUseOf({ litres, km }, { units }),
+            distanceIn(used.km, { units }),
+            ...energy.cellsOf(used),
             unwatched.join(", "),
           ],
         }))}

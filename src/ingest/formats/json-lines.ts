@@ -1,14 +1,11 @@
-import type { Sample } from "../../drive/channels.js";
-import { blankSample, CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
+import { CHANNELS } from "../../drive/channels.js";
 import { FACT_COLUMNS } from "../../drive/log.js";
-import { names } from "../lexicon/mapping.js";
+import { type Mapping, names } from "../lexicon/mapping.js";
 import { recognise } from "../lexicon/recognise.js";
 import { mapFlag, quote } from "../quote.js";
 import type { Context, Format, LineReader } from "./format.js";
-import { parseCell } from "./number.js";
+import { type Fields, flattened, numberIn, sourceAt } from "./json-fields.js";
 import { isUnitPlain, ROWS_FOR_UNIT, Timekeeper } from "./timekeeper.js";
-
-type Fields = Record<string, unknown>;
 
 /** Early OpenXC traces put the time before each object. */
 const LINE = /^\s*(?:(\d+(?:\.\d+)?):\s*)?(\{.*)$/;
@@ -22,52 +19,32 @@ function parseLine(line: string): Fields | undefined {
   try {
     const fields = JSON.parse(line.slice(start, line.lastIndexOf("}") + 1));
     if (start > 0 && /\d/.test(line.slice(0, start))) fields.timestamp ??= Number.parseFloat(line);
-    return fields;
+    return flattened(fields);
   } catch {
     return undefined;
   }
 }
 
-function numberIn(value: unknown): number | undefined {
-  if (typeof value === "number") return value;
-  if (value === null || value === undefined) return Number.NaN;
-  return typeof value === "string" ? parseCell(value) : undefined;
-}
-
-/** The sample in a message with the native log's names as keys, or the reason why there is none. */
-export function sampleFromMessage(message: unknown, signals: readonly string[] = []): Sample | string {
-  if (typeof message !== "object" || message === null || Array.isArray(message)) return "not a JSON object";
-  const sample = blankSample();
-  for (const channel of CHANNEL_NAMES) {
-    const { column } = CHANNELS[channel];
-    const reading = numberIn((message as Fields)[column]);
-    if (reading === undefined || Math.abs(reading) === Infinity) return `${column} is not a number`;
-    if (!Number.isNaN(reading)) sample[channel] = reading;
-  }
-  for (const [key, value] of signals.length > 0 ? Object.entries(message) : []) {
-    const signal = signals.find((source) => names({ source }, { name: key }));
-    const reading = signal === undefined ? undefined : numberIn(value);
-    if (Number.isFinite(reading)) sample.signals = { ...sample.signals, [signal as string]: reading };
-  }
-  return sample.time === undefined ? `no ${CHANNELS.time.column}` : sample;
+/** The key that holds the time, if any does. */
+export function timeKeyAmong(keys: readonly string[], mapping: Mapping | undefined): string | undefined {
+  const rankOf = (name: string) => {
+    if (mapping) return names(mapping, { name }) ? 0 : Infinity;
+    const recognition = recognise(sourceAt(name));
+    return recognition?.channel === "time" ? recognition.rank : Infinity;
+  };
+  return keys.filter((name) => rankOf(name) < Infinity).sort((a, b) => rankOf(a) - rankOf(b))[0];
 }
 
 /** An object a line: either all of a moment's readings by their names, or one reading as OpenXC writes it. */
 export const jsonLinesFormat: Format = (head, context, isWhole) => {
   const objects = head.map(parseLine).filter((fields) => fields !== undefined);
   const mapping = context.chooser.mappings.find(({ channel }) => channel === "time");
-  const rankOf = (name: string) => {
-    const recognition = recognise({ name });
-    if (mapping) return names(mapping, { name }) ? 0 : Infinity;
-    return recognition?.channel === "time" ? recognition.rank : Infinity;
-  };
-  const [key] = objects
-    .flatMap(Object.keys)
-    .filter((name) => rankOf(name) < Infinity)
-    .sort((a, b) => rankOf(a) - rankOf(b));
+  const key = timeKeyAmong(objects.flatMap(Object.keys), mapping);
   const isOpenXc = objects.some((fields) => typeof fields.name === "string" && "value" in fields);
-  const stamps = objects.flatMap(({ [key]: stamp }) => (["number", "string"].includes(typeof stamp) ? `${stamp}` : []));
-  const unit = mapping?.unit ?? (isOpenXc ? "s" : key && recognise({ name: key })?.unit);
+  const stamps = objects.flatMap(({ [key ?? ""]: stamp }) =>
+    ["number", "string"].includes(typeof stamp) ? `${stamp}` : [],
+  );
+  const unit = mapping?.unit ?? (isOpenXc ? "s" : key && recognise(sourceAt(key))?.unit);
   if (!isWhole && !(key && (isUnitPlain(stamps[0] ?? "", unit) || new Set(stamps).size >= ROWS_FOR_UNIT)))
     return undefined;
 
@@ -108,21 +85,17 @@ class JsonReader implements LineReader {
   /** Gives what is wrong with the object, if anything. */
   private readFields(fields: Fields): string | undefined {
     const { chooser } = this.context;
-    const stamp = fields[this.clock];
-    const time =
-      typeof stamp === "number"
-        ? stamp * this.timekeeper.factor
-        : typeof stamp === "string"
-          ? this.timekeeper.seconds(stamp)
-          : Number.NaN;
+    const time = this.timekeeper.ofValue(fields[this.clock]);
     if (!Number.isFinite(time))
-      return "metadata" in fields ? undefined : `no ${quote(this.clock)}; name the time with ${mapFlag("time", "KEY")}`;
+      return Object.keys(fields).some((key) => key.startsWith("metadata")) || Object.keys(fields).length === 0
+        ? undefined
+        : `no ${quote(this.clock)}; name the time with ${mapFlag("time", "KEY")}`;
 
     const isReading = this.format === "openxc";
     const named = isReading ? (typeof fields.name === "string" ? { [fields.name]: fields.value } : {}) : fields;
     const found = Object.keys(named).flatMap((name) => {
       const unit = isReading && Object.hasOwn(OPENXC_UNITS, name) ? (OPENXC_UNITS[name] as string) : undefined;
-      const candidate = chooser.consider({ name, unit }, name);
+      const candidate = chooser.considerOnce(name, () => ({ ...sourceAt(name), unit }));
       return candidate ? [{ candidate, value: numberIn(named[name]) }] : [];
     });
     const bad = found.find(

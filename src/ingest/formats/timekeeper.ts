@@ -6,6 +6,7 @@ import { withUnit } from "./cell-unit.js";
 import { possibleDays } from "./dates.js";
 import type { Context } from "./format.js";
 import { parseCell } from "./number.js";
+import { PackedClock } from "./packed-clock.js";
 
 const [HOUR, DAY] = [3600, 86_400];
 const CLOCK =
@@ -55,14 +56,21 @@ export class Timekeeper {
   private lastLocal: number | undefined;
   private lastStep = 0;
   private summerHours = 0;
+  private readonly packed = new PackedClock();
   private readonly facts: LogFacts;
 
   /** `cells` are the first few, from which a unit that is not stated is told. */
-  constructor(name: string, stated: string | undefined, cells: readonly string[], context: Context) {
+  constructor(
+    name: string,
+    stated: string | undefined,
+    cells: readonly string[],
+    context: Pick<Context, "facts" | "remark">,
+  ) {
     const numbers = cells.map((cell) => parseCell(cell) ?? Number.NaN).filter(Number.isFinite);
     const unit = epochUnit(numbers[0]) ?? stated ?? unitOfSteps(name, numbers, context);
     this.factor = factorOf("time", unit) ?? 1;
     this.facts = context.facts;
+    this.packed.isPossible = numbers.length > 0 && !epochUnit(numbers[0]);
     if (epochUnit(numbers[0])) this.facts.started ??= new Date(1000 * numbers[0] * this.factor).toISOString();
   }
 
@@ -76,6 +84,21 @@ export class Timekeeper {
     return minutes ? this.unwrap(60 * Number(minutes[1]) + (parseCell(minutes[2]) as number), HOUR) : Number.NaN;
   }
 
+  /** Of a JSON value. */
+  ofValue(value: unknown): number {
+    if (typeof value === "number") return this.ofNumber(value);
+    return typeof value === "string" ? this.seconds(value) : Number.NaN;
+  }
+
+  ofNumber(number: number): number {
+    return this.packed.seconds(number * this.factor);
+  }
+
+  /** Whether a plain number needs no more than its `factor`. */
+  get isCount(): boolean {
+    return !this.packed.isPossible;
+  }
+
   /** Keeps a clock that starts again after `period` seconds rising. */
   unwrap(seconds: number, period: number): number {
     if (this.last - seconds > period / 2) this.wrapped += period;
@@ -86,7 +109,7 @@ export class Timekeeper {
 
   private byNumber(cell: string): number {
     const number = parseCell(cell);
-    return number === undefined ? (withUnit(cell, "time") ?? Number.NaN) : number * this.factor;
+    return number === undefined ? (withUnit(cell, "time") ?? Number.NaN) : this.ofNumber(number);
   }
 
   /** A local clock that leaps by an hour between two rows has changed to or from summer time. */
@@ -129,7 +152,7 @@ function offsetOf(zone = ""): number {
   return sign ? Number(`${sign}1`) * (HOUR * Number(hours) + 60 * Number(minutes)) : 0;
 }
 
-function unitOfSteps(name: string, numbers: number[], context: Context): string {
+function unitOfSteps(name: string, numbers: number[], context: Pick<Context, "remark">): string {
   const steps = numbers
     .slice(1)
     .map((value, at) => value - numbers[at])

@@ -1,6 +1,7 @@
 import type { Channel } from "../../drive/channels.js";
 import { CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
 import type { PhoneAxis } from "./axes.js";
+import type { PowerFactor } from "./battery.js";
 import type { Recognition, Source } from "./recognise.js";
 
 /** A source that could serve a channel or a model's signal, and what it has read so far, in the channel's native unit. */
@@ -11,6 +12,8 @@ export class Candidate {
   signal: string | undefined;
   /** If it is one of a phone's raw axes. */
   axis: PhoneAxis | undefined;
+  /** If it is half of the battery's power. The amps serve that channel, with the latest volts as their factor. */
+  powerFactor: PowerFactor | undefined;
   /** A position rides on the other channels' rows: it makes none once there is a speed, and a bad one costs none. */
   readonly isPosition: boolean;
   /** Apps log a PID that the car lacks as 0 throughout, so a source must show life to beat one that has. */

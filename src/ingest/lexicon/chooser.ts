@@ -1,10 +1,13 @@
-import type { Channel, Sample, Unit } from "../../drive/channels.js";
+import type { Channel, Sample } from "../../drive/channels.js";
 import { blankSample, CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
 import { positionOf } from "../../drive/track.js";
 import { FormatError } from "../format-error.js";
 import { mapFlag, quote, quoteSome } from "../quote.js";
 import { recogniseAxis, VECTORS } from "./axes.js";
+import { LEAST_TRACTION_VOLTS, powerFactorOf, recogniseAmps } from "./battery.js";
 import { Candidate } from "./candidate.js";
+import { type Claim, claimByName } from "./claim.js";
+import { type Doubt, describeDoubt, likeliestFirst } from "./doubts.js";
 import { type Mapping, names } from "./mapping.js";
 import { recognise, type Source, splitUnit, wordsOf } from "./recognise.js";
 import { factorOf, unitsOf } from "./units.js";
@@ -19,8 +22,6 @@ export interface Part {
   describe(source: Source): Source;
 }
 
-/** A channel in one of these may go without its unit: it is plain, or the readings show it. Any other is left out. */
-const UNSPOKEN_UNITS = new Set<Unit>(["km/h", "%", "°", "rpm"]);
 /** A parked car's GPS wanders, so a speed shows life only from this many km/h. */
 const MOVING = 10;
 export const SPEED_SLOT = CHANNEL_NAMES.indexOf("speed");
@@ -38,13 +39,16 @@ const NO_CHANNEL = { meaning: undefined, rank: 0, unit: undefined };
 export class Chooser {
   private readonly known = new Map<string, Candidate | undefined>();
   readonly sources: Source[] = [];
-  private readonly doubts: { source: Source; channel: Channel; why: string }[] = [];
+  readonly doubts: Doubt[] = [];
   readonly candidates: Candidate[] = [];
   /** By slot. */
   readonly chosen: (Candidate | undefined)[] = CHANNEL_NAMES.map(() => undefined);
   /** The best source of each of a phone's axes, by place. */
   readonly axes: (Candidate | undefined)[] = [];
+  /** True where the format fills `chosen` itself, by evidence of its own. */
+  isChosenByFormat = false;
   private sample: RawSample = blankSample();
+  private volts = Number.NaN;
 
   constructor(
     readonly mappings: readonly Mapping[],
@@ -60,19 +64,29 @@ export class Chooser {
   consider(
     source: Source & { column?: number },
     id = `${wordsOf(source.name).join("")} ${source.unit?.trim().toLowerCase()}`,
+    claimOf: (source: Source) => Claim | undefined = claimByName,
   ): Candidate | undefined {
     if (this.known.has(id)) return this.known.get(id);
     if (this.known.size >= MOST_SOURCES) throw new FormatError(`it names more than ${MOST_SOURCES} different signals`);
     const described = { ...source, ...this.part?.describe(source) };
-    const candidate = this.asSignal(source, this.fromName(described) ?? this.asAxis(described));
+    const candidate = this.asSignal(
+      source,
+      this.fromName(described, claimOf) ?? this.asAxis(described) ?? this.asPowerFactor(described),
+    );
     this.known.set(id, candidate);
     this.sources.push(source);
     if (candidate) this.candidates.push(candidate);
     return candidate;
   }
 
+  /** For a format that names its sources in every row. */
+  considerOnce(id: string, describe: () => Source): Candidate | undefined {
+    return this.known.has(id) ? this.known.get(id) : this.consider(describe(), id);
+  }
+
   /** Takes one reading, as logged. Tells whether it calls for a sample. */
   offer(candidate: Candidate, logged: number): boolean {
+    if (candidate.powerFactor) this.followVolts(candidate, logged);
     if (Number.isNaN(logged + candidate.factor)) return false;
     if (candidate.signal !== undefined) this.sample.signals = { ...this.sample.signals, [candidate.signal]: logged };
     const { channel } = candidate.recognition;
@@ -138,9 +152,9 @@ export class Chooser {
     const differ =
       new Set(rivals.map(({ factor }) => factor)).size < rivals.length ||
       new Set(rivals.map(({ source }) => splitUnit(source).text.trim())).size > 1;
-    if (isVague && differ) throw this.ambiguous(rivals.map(({ source }) => source));
+    if (isVague && differ && !this.isChosenByFormat) throw this.ambiguous(rivals.map(({ source }) => source));
     if (best || this.hasPositions) return;
-    const doubtful = this.doubts.filter(({ channel }) => channel === "speed").map(({ source }) => source);
+    const doubtful = likeliestFirst(this.doubts, "speed").map(({ source }) => source);
     if (doubtful.length > 0) throw this.ambiguous(doubtful);
     throw new FormatError(
       `no speed ${kind} among ${this.likelyNames("speed")}. Name it with ${mapFlag("speed", kind.toUpperCase(), "km/h")}`,
@@ -150,24 +164,18 @@ export class Chooser {
   /** Notes that a source holds what its channel cannot. */
   distrust({ source, recognition }: Candidate, cell: string): void {
     if (!recognition.channel || this.doubts.some((doubt) => doubt.source === source)) return;
-    this.doubts.push({ source, channel: recognition.channel, why: `it holds ${quote(cell)}` });
+    this.doubts.push({ source, channel: recognition.channel, why: `it holds ${quote(cell)}`, rank: recognition.rank });
   }
 
   /** What was left out of channels that nothing else serves. */
   remarksOnDoubts(): string[] {
     for (const { source, mayBeRadians } of this.chosen.filter((own) => own !== undefined))
       if (mayBeRadians)
-        this.doubts.unshift({ source, channel: "steering", why: "it has no unit, and may be in radians" });
+        this.doubts.push({ source, channel: "steering", why: "it has no unit, and may be in radians", rank: -1 });
     const unserved = CHANNEL_NAMES.filter(
       (channel, slot) => channel !== "time" && channel !== "odometer" && (this.chosen[slot]?.mayBeRadians ?? true),
     );
-    return unserved.flatMap((channel) => {
-      const doubt = this.doubts.find((own) => own.channel === channel);
-      if (!doubt) return [];
-      return [
-        `left out ${quote(doubt.source.name)}, as ${doubt.why}. If it is the ${channel}, add ${mapFlag(channel, doubt.source.name, unitsOf(channel)[0])}`,
-      ];
-    });
+    return unserved.flatMap((channel) => likeliestFirst(this.doubts, channel).slice(0, 1).map(describeDoubt));
   }
 
   /** The model's name for a source that it asks for. Of two that are called alike, the first serves. */
@@ -196,6 +204,18 @@ export class Chooser {
     return candidate;
   }
 
+  private asPowerFactor(source: Source): Candidate | undefined {
+    const mapping = this.mappings.find(({ channel }) => channel === "power");
+    const powerFactor = powerFactorOf(source, mapping);
+    const recognition = powerFactor === "amps" ? recogniseAmps(source) : NO_CHANNEL;
+    return powerFactor && Object.assign(new Candidate(source, recognition, 1, mapping !== undefined), { powerFactor });
+  }
+
+  private followVolts(candidate: Candidate, logged: number): void {
+    if (candidate.powerFactor === "amps") candidate.factor = this.volts / 1000;
+    else if (logged >= LEAST_TRACTION_VOLTS) this.volts = logged;
+  }
+
   private offerAxis(candidate: Candidate, logged: number): boolean {
     const { axis } = candidate;
     if (!axis || this.axes[axis.place] !== candidate) return false;
@@ -204,29 +224,15 @@ export class Chooser {
     return true;
   }
 
-  private fromName(source: Source): Candidate | undefined {
+  private fromName(source: Source, claimOf: (source: Source) => Claim | undefined): Candidate | undefined {
     const mapping = this.mappings.find((own) => own.channel !== "time" && names(own, source));
     if (mapping) return this.fromMapping(mapping, source);
-    const recognition = recognise(source);
-    if (
-      !recognition ||
-      recognition.channel === "time" ||
-      this.mappings.some(({ channel }) => channel === recognition.channel)
-    )
-      return undefined;
-
-    const { channel, meaning, unit } = recognition;
-    const factor =
-      unit === undefined ? (UNSPOKEN_UNITS.has(CHANNELS[channel].unit) ? 1 : undefined) : factorOf(channel, unit);
-    // An unusual name will do for the speed if its unit is a speed's.
-    const isNamed = meaning !== undefined || (channel === "speed" && unit !== undefined);
-    if (isNamed && factor !== undefined) return new Candidate(source, recognition, factor, false);
-    const why = !isNamed
-      ? "its name is unclear"
-      : unit === undefined
-        ? "it has no unit"
-        : `its unit, ${quote(unit)}, is unknown`;
-    this.doubts.push({ source, channel, why });
+    const claim = claimOf(source);
+    if (!claim) return undefined;
+    const { channel, rank } = claim.recognition;
+    if (channel === "time" || this.mappings.some((own) => own.channel === channel)) return undefined;
+    if ("factor" in claim) return new Candidate(source, claim.recognition, claim.factor, false);
+    this.doubts.push({ source, channel, why: claim.doubt, rank });
     return undefined;
   }
 
@@ -249,6 +255,7 @@ export class Chooser {
   }
 
   private takesOver(candidate: Candidate): boolean {
+    if (this.isChosenByFormat) return false;
     const holder = this.chosen[candidate.slot];
     const isBetter =
       !holder ||
@@ -259,7 +266,7 @@ export class Chooser {
     return true;
   }
 
-  private ambiguous(sources: (Source & { column?: number })[]): FormatError {
+  ambiguous(sources: (Source & { column?: number })[]): FormatError {
     const [{ name, column }] = sources;
     const isTwice = sources.filter((source) => source.name === name).length > 1 && column !== undefined;
     const flag = mapFlag("speed", isTwice ? `#${column + 1}` : name, splitUnit(sources[0]).unit ? undefined : "km/h");

@@ -31,7 +31,11 @@ const simplify = (name: string) => name.trim().toLowerCase();
 /** A source may be named with or without its unit, or a table's column by its number, as "#3". */
 export function names(mapping: Pick<Mapping, "source">, source: Source & { column?: number }): boolean {
   const wanted = simplify(mapping.source);
-  return [source.name, splitUnit(source).text, source.key ?? "", `#${(source.column ?? Number.NaN) + 1}`].some(
-    (name) => simplify(name) === wanted,
-  );
+  return [
+    source.name,
+    splitUnit(source).text,
+    source.key ?? "",
+    source.alias ?? "",
+    `#${(source.column ?? Number.NaN) + 1}`,
+  ].some((name) => simplify(name) === wanted);
 }

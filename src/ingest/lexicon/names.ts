@@ -25,6 +25,8 @@ const PEDAL =
 const PLATE =
   "(throttle(valve|plate)?|thr|tps?|drosselklappen?|papillon(gaz)?|mariposa|borboleta|(valvola)?farfalla|acceleratore|gasklep|przepustnicy|.krtic.klapky|дроссельнойзаслонки|дросселя|дросельноїзаслінки)";
 const ACCELERATION = "(acc|accel|acceleration|accelerationspeed|g|gforce|beschleunigung)";
+export const BATTERY =
+  "((hv|ev|hybrid|traction|highvoltage|bms|dc){0,3}(batt(ery|erie)?(pack)?|pack|akku)(dc|hv)?|hvb?|bms)";
 const LATERAL = "(lat|lateral|quer)";
 const LONGITUDINAL = "(lon|long|lng|longitudinal|inline|l.ngs)";
 
@@ -35,8 +37,22 @@ function meaning(channel: Channel, what: string, pattern: string, vague?: true):
   return { channel, what, pattern: new RegExp(`^(${pattern.normalize("NFKD").replace(/\p{M}/gu, "")})$`, "u"), vague };
 }
 
-export const CAR_SPEED = meaning("speed", "the car's own speed", `${eitherOrder(VEHICLE, SPEED)}|vss|vs|vcar|vego`);
+export const CAR_SPEED = meaning(
+  "speed",
+  "the car's own speed",
+  `(wheelbased)?(${eitherOrder(VEHICLE, SPEED)})|vss|vs|vcar|vego`,
+);
 export const PLAIN_SPEED = meaning("speed", "a speed", `${SPEED}|v`, true);
+export const SPEEDOMETER = meaning(
+  "speed",
+  "the speedometer's speed",
+  `(displayed|indicated|dash|corr|corrected|angezeigte)${VEHICLE}?${SPEED}|speedo(meter)?`,
+);
+export const WHEEL_SPEED = meaning(
+  "speed",
+  "a wheel's speed",
+  `(wheel|whl|rad)${SPEED}(fl|fr|rl|rr|lf|rf|lr|vl|vr|hl|hr|(front|rear)(left|right)(hand)?)?|(fl|fr|rl|rr)(wheel|whl)${SPEED}`,
+);
 export const GPS_SPEED = meaning("speed", "speed by GPS", `speedoverground|sog|location${SPEED}`);
 export const PLAIN_TIME = meaning(
   "time",
@@ -44,6 +60,9 @@ export const PLAIN_TIME = meaning(
   "time|t|ts|(time)?stamp|(date)?time(stamp)?|seconds?|secs?|millis|(unix|epoch|utc|system|sample|log|logging|local)(time(stamp)?)?|zeit(stempel)?|uhrzeit|stempel|temps|heure|horodatage|tiempo|hora|tempo|ora|tijd|czas|.as|tid|aika|время|час",
 );
 export const GPS_TIME = meaning("time", "the time by GPS", "timeofweek");
+
+/** No name has this meaning by itself. */
+export const VOLTS_TIMES_AMPS = meaning("power", "the battery's amps, times its volts", "(?!)");
 
 export const MEANINGS: readonly Meaning[] = [
   meaning("time", "the device's time", "devicetime"),
@@ -54,19 +73,11 @@ export const MEANINGS: readonly Meaning[] = [
 
   CAR_SPEED,
   PLAIN_SPEED,
-  meaning(
-    "speed",
-    "the speedometer's speed",
-    `(displayed|indicated|dash|corr|corrected|angezeigte)${VEHICLE}?${SPEED}|speedo(meter)?`,
-  ),
+  SPEEDOMETER,
   GPS_SPEED,
-  meaning(
-    "speed",
-    "one wheel's speed",
-    `(wheel|whl|rad)${SPEED}(fl|fr|rl|rr|lf|rf|lr|vl|vr|hl|hr|(front|rear)(left|right)(hand)?)?|(fl|fr|rl|rr)(wheel|whl)${SPEED}`,
-  ),
+  WHEEL_SPEED,
 
-  meaning("throttle", "the pedal", `${positionOf(PEDAL)}[d1]?`),
+  meaning("throttle", "the pedal", `(${positionOf(PEDAL)}|accel(position|pos))[d1]?`),
   meaning("throttle", "the pedal's second sensor", `${positionOf(PEDAL)}[ef2]`),
   meaning("throttle", "the pedal, from its rest", positionOf(PEDAL, `${RELATIVE}?`)),
   meaning("throttle", "the throttle plate", `${positionOf(PLATE)}(manifold|[a1])?`),
@@ -122,6 +133,8 @@ export const MEANINGS: readonly Meaning[] = [
     "the distance driven",
     "(total|trip|vehicle)?(odometer|odo|mileage|distance)(travell?ed|driven|total)?|kilometerstand",
   ),
+  meaning("power", "the battery's power", eitherOrder(BATTERY, "(power|pwr|leistung|puissance)")),
+  VOLTS_TIMES_AMPS,
 ];
 
 /** Words that say nothing of what is measured. */
@@ -136,7 +149,7 @@ export const HINTS: Partial<Record<Channel, RegExp>> = {
   time: /time|zeit|clock/,
   speed: new RegExp(SPEED.replace("|vel|", "|").replace("|h.z.?", ""), "u"),
   throttle: /pedal|throttle/,
-  steering: /steer/,
+  steering: /steer(ing)?(wheel)?(raw|input|\d)?$|steer.*(ang|pos|deg)/,
 };
 export const DECOYS =
   /avg|average|mean|max|min|limit|target|set|cruise|desired|command|request|diff|delta|error|accuracy|quality|valid|status|state|switch|count|check|engine|motor|turb|fan|pump|shaft|idle|wind|vert|angular|rel|lead|obj|rate|torque|brake|clutch|trip|lap|sector|run|since|left|total|fuel|inj|dwell|zone|soll|wunsch|grenz|durchschnitt|mittl|moyenne|medi[ao]|средн|.redni|\d(kph|mph|mile)/u;

@@ -24,6 +24,8 @@ export interface Source {
   origin?: string;
   /** What to recognise it by, if that is not its whole name. */
   key?: string;
+  /** A shorter name that `--map` may call it by. */
+  alias?: string;
   /** -1 for an axis that the log gives the other way round. */
   sign?: number;
   /** Of a speed that the format does not need: if nothing shows its unit, the positions serve in its place. */
@@ -39,7 +41,7 @@ export interface Recognition {
   unit: string | undefined;
 }
 
-const HINT_RANK = 1000;
+export const HINT_RANK = 1000;
 const BRACKETS = /[([]([^()[\]]*)[)\]]/g;
 /** Apps list another control unit's PIDs as "[TCM] Vehicle speed". */
 const PREFIX = /^\s*[[(][^\])]*[\])]\s*(?=\S)/;
@@ -72,7 +74,7 @@ export function splitUnit({ name, key: given = name, unit }: Source): { text: st
       .trim()
       .replace(/_(per_)?/g, "/");
     // "gps" is grams a second only after a flow of air.
-    const isWord = /^([avnml]|g|rpm)$/i.test(suffix) || (/^gps$/i.test(suffix) && !/air|maf/i.test(key));
+    const isWord = /^([avnmlw]|g|rpm)$/i.test(suffix) || (/^gps$/i.test(suffix) && !/air|maf/i.test(key));
     if (index > 0 && isUnit(suffix) && !isWord) return { text: key.slice(0, index), unit: unit?.trim() || suffix };
   }
   return { text: key, unit: unit?.trim() || undefined };

@@ -17,9 +17,9 @@ const UNITS: Record<Unit, Spellings[]> = {
     ["min minutes", 60],
   ],
   "km/h": [
-    ["km/h kmh kph kmph km/hr kmhr km/u km/t km/ч км/ч км/год km/sa", 1],
-    ["mph mi/h mi/hr miles/h miles/hour миль/ч", SPEED_UNITS.mph],
-    ["m/s mps ms m/sec meters/second metres/second м/с", KMH_PER_MPS],
+    ["km/h kmh km^h kilometerperhour kph kmph km/hr kmhr km/u km/t km/ч км/ч км/год km/sa", 1],
+    ["mph mi/h mi/hr miles/h miles/hour milesperhour mileperhour миль/ч", SPEED_UNITS.mph],
+    ["m/s mps ms m/sec meterpersecon meters/second metres/second м/с", KMH_PER_MPS],
     ["knots kn kt kts", 1.852],
     ["ft/s", 1.09728],
   ],
@@ -28,49 +28,59 @@ const UNITS: Record<Unit, Spellings[]> = {
     ["fraction ratio", 100],
   ],
   "°": [
-    ["deg ° degree degrees wgs84 grad degres gradi grados graus град", 1],
+    ["deg ° degree degrees degreofarc degre wgs84 grad degres gradi grados graus град", 1],
     ["rad radian radians", RADIAN],
     ["arcmin", 1 / 60],
     ["arcmin-west", -1 / 60],
   ],
   "m/s²": [
-    ["m/s2 m/s^2 m/s/s m/ss mps2 ms2 m/sec2 m/sec^2", 1],
-    ["g gs", GRAVITY],
+    ["m/s2 m/s^2 m/s/s m/ss mps2 ms2 m/sec2 m/sec^2 meterperseconsquar", 1],
+    ["g gs forceofgravi", GRAVITY],
     ["ft/s2 ft/s^2 ft/s/s", 0.3048],
   ],
   "°/s": [
-    ["deg/s °/s dps deg/sec °/sec degs degps degrees/s degrees/second grad/s grad/sec grad/sek deg/sek", 1],
+    [
+      "deg/s °/s dps deg/sec °/sec degs degps degrees/s degrees/second grad/s grad/sec grad/sek deg/sek degreofarcpersecon",
+      1,
+    ],
     ["rad/s rps rads radps rad/sec", RADIAN],
   ],
   km: [
-    ["km kilometres kilometers км", 1],
+    ["km kilometer kilometres kilometers км", 1],
     ["m metres meters", 0.001],
     ["mi miles", SPEED_UNITS.mph],
   ],
-  rpm: [["rpm /min 1/min min-1 u/min upm umin tr/min obr/min giri/min об/мин", 1]],
+  rpm: [["rpm /min 1/min min-1 minutinver u/min upm umin tr/min obr/min giri/min об/мин", 1]],
   "L/h": [
-    ["l/h lph l/hr л/ч", 1],
+    ["l/h literperhour lph l/hr л/ч", 1],
     ["gal/h gal/hr gph", FUEL_UNITS["US mpg"]],
     ["cc/min ml/min", 0.06],
     ["ml/s", 3.6],
   ],
   "g/s": [
-    ["g/s gps g/sec gm/s г/с г/сек", 1],
+    ["g/s grampersecon gps g/sec gm/s г/с г/сек", 1],
     ["kg/h kg/hr кг/ч", 1 / 3.6],
     ["lb/min lbs/min", 453.59237 / 60],
+  ],
+  kW: [
+    ["kw kilowatt kilowatts квт", 1],
+    ["w watt watts", 1e-3],
   ],
 };
 
 /** Units of things that are never a channel, which tell a namesake from the real one. */
-const FOREIGN = new Set("v mv a ma nm n bar kpa psi hz mm l mpg l/100km km/l kpl mg/str °c °f kw hp".split(" "));
+const FOREIGN = new Set("v mv a ma nm n bar kpa psi hz mm l mpg l/100km km/l kpl mg/str °c °f hp".split(" "));
 
-/** A degree sign from a file in another encoding arrives as a replacement character, or behind a stray "Â". */
+/**
+ * A degree sign from a file in another encoding arrives as a replacement character, or behind a stray "Â". Vector's
+ * tools write "Unit_" before a unit's words, and cut each to five letters.
+ */
 function simplify(text: string): string {
   return text
-    .replace(/\uFFFD|Â°|º/g, "°")
+    .replace(/\uFFFD+|Â°|º/g, "°")
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/[\s()[\].]/g, "");
+    .replace(/^unit_|[\s()[\].]/g, "");
 }
 
 const FACTORS = Object.fromEntries(

@@ -1,36 +1,53 @@
 import type { OperatorFunction } from "rxjs";
-import { filter, finalize, mergeMap, pipe } from "rxjs";
+import { defer, filter, finalize, mergeMap } from "rxjs";
 import type { Sample } from "../../drive/channels.js";
-import type { Remark } from "../../drive/log.js";
-import { sampleFromMessage } from "../formats/json-lines.js";
+import { FormatError } from "../format-error.js";
+import { isFields } from "../formats/json-fields.js";
+import type { ParseOptions } from "../log-parser.js";
+import { MessageReader } from "./message-reader.js";
 
 const LARGEST_MESSAGE = 2 ** 20;
 
-/**
- * Takes the samples out of messages from a broker or a socket. A message is one sample or a list of them, as an object
- * or as JSON text. A malformed one is counted and skipped.
- */
-export function samplesInMessages(
-  name: string,
-  remark: Remark,
-  signals?: readonly string[],
-): OperatorFunction<unknown, Sample> {
-  let skipped = 0;
-  return pipe(
-    mergeMap((message) => [decode(message)].flat().map((one) => sampleFromMessage(one, signals))),
-    filter((result): result is Sample => {
-      if (typeof result === "string" && skipped++ === 0) remark(`${name}: skipped a malformed message: ${result}`);
-      return typeof result !== "string";
-    }),
-    finalize(() => skipped > 1 && remark(`${name}: skipped ${skipped} malformed messages in all`)),
-  );
+/** From a broker, or with an empty topic from a socket. The payload is bytes, text, or what JSON makes of them. */
+export interface Message {
+  topic: string;
+  payload: unknown;
 }
 
-function decode(message: unknown): unknown {
-  if (typeof message !== "string" && !(message instanceof Uint8Array)) return message;
-  if (message.length > LARGEST_MESSAGE) return undefined;
+/** Takes the samples out of messages. One that is malformed is counted and skipped. */
+export function samplesInMessages(name: string, options: ParseOptions): OperatorFunction<Message, Sample> {
+  const remark = (text: string) => options.onRemark?.(`${name}: ${text}`);
+  return (messages) =>
+    defer(() => {
+      const reader = new MessageReader(options, remark);
+      let skipped = 0;
+      const read = (topic: string, one: unknown) => {
+        const isValue = topic !== "" && (typeof one === "number" || typeof one === "string");
+        try {
+          return isFields(one) || isValue ? reader.read(topic, one) : "not a JSON object";
+        } catch (error) {
+          if (error instanceof FormatError) return error.message;
+          throw error;
+        }
+      };
+      return messages.pipe(
+        mergeMap(({ topic, payload }) => [decode(payload)].flat().map((one) => read(topic, one))),
+        filter((result): result is Sample => {
+          if (typeof result === "string" && skipped++ === 0) remark(`skipped a malformed message: ${result}`);
+          return typeof result === "object";
+        }),
+        finalize(() => skipped > 1 && remark(`skipped ${skipped} malformed messages in all`)),
+      );
+    });
+}
+
+/** Text that does not begin as JSON is a bare value. */
+function decode(payload: unknown): unknown {
+  if (typeof payload !== "string" && !(payload instanceof Uint8Array)) return payload;
+  if (payload.length > LARGEST_MESSAGE) return undefined;
+  const text = typeof payload === "string" ? payload : new TextDecoder().decode(payload);
   try {
-    return JSON.parse(typeof message === "string" ? message : new TextDecoder().decode(message));
+    return /^\s*[[{"]/.test(text) ? JSON.parse(text) : text;
   } catch {
     return undefined;
   }

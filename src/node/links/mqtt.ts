@@ -3,19 +3,17 @@ import { Observable } from "rxjs";
 import type { Sample } from "../../drive/channels.js";
 import type { Remark } from "../../drive/log.js";
 import { retryForever } from "../../ingest/links/link.js";
-import { samplesInMessages } from "../../ingest/links/messages.js";
+import { type Message, samplesInMessages } from "../../ingest/links/messages.js";
+import type { ParseOptions } from "../../ingest/log-parser.js";
 import type { BrokerAddress } from "./address.js";
 
 /** A ping must be answered within half of this many seconds, and a mobile link can stall for a few. */
 const KEEPALIVE_SECONDS = 15;
 const CONNECTING_MILLISECONDS = 5000;
 
-export function mqttSamples(
-  { url, password, topic, name }: BrokerAddress,
-  remark: Remark,
-  signals?: readonly string[],
-): Observable<Sample> {
-  return new Observable<Uint8Array>((subscriber) => {
+export function mqttSamples({ url, password, topic, name }: BrokerAddress, options: ParseOptions): Observable<Sample> {
+  const { onRemark: remark = () => {} } = options;
+  return new Observable<Message>((subscriber) => {
     const client = mqtt.connect(url, {
       password,
       reconnectPeriod: 0,
@@ -25,14 +23,14 @@ export function mqttSamples(
     client.on("connect", () =>
       client.subscribe(topic, { qos: 1 }, (error) => (error ? subscriber.error(error) : remark(`${name}: listening`))),
     );
-    client.on("message", (_, payload, { retain }) => {
+    client.on("message", (from, payload, { retain }) => {
       // A retained message is from some earlier time.
-      if (!retain) subscriber.next(payload);
+      if (!retain) subscriber.next({ topic: from, payload });
     });
     client.on("error", (error) => subscriber.error(error));
     client.on("close", () => subscriber.error(new Error("the broker has closed the connection")));
     return () => client.end(true);
-  }).pipe(retryForever(name, remark), samplesInMessages(name, remark, signals));
+  }).pipe(retryForever(name, remark), samplesInMessages(name, options));
 }
 
 /** While the broker is away, this many messages wait for it. */

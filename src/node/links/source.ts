@@ -1,4 +1,4 @@
-import type { Observable } from "rxjs";
+import { map, type Observable } from "rxjs";
 import { samplesOf } from "../../classify/pipeline.js";
 import type { Sample } from "../../drive/channels.js";
 import { InputError } from "../../drive/input-error.js";
@@ -22,13 +22,20 @@ export interface LinkOptions extends ParseOptions {
 
 /** Checks the address, and loads the link that it needs. Nothing is connected until the samples are subscribed to. */
 export async function openLink(address: string, options: LinkOptions): Promise<Link> {
-  const { onRemark: remark = () => {}, baud, signals } = options;
+  const { onRemark: remark = () => {}, baud } = options;
   if (address === STANDARD_INPUT) {
     const log = openLog(address, options);
     return { id: log.id, facts: log.facts, samples: () => samplesOf(log) };
   }
   if (address === "push")
-    return { id: address, samples: ({ pushed }) => pushed.pipe(samplesInMessages(address, remark, signals)) };
+    return {
+      id: address,
+      samples: ({ pushed }) =>
+        pushed.pipe(
+          map((payload) => ({ topic: "", payload })),
+          samplesInMessages(address, options),
+        ),
+    };
   if (address.startsWith("elm327:")) {
     const port = await portAt(address, "elm327", baud);
     const { elm327Samples } = await import("../../ingest/links/elm327/elm327.js");
@@ -43,7 +50,7 @@ export async function openLink(address: string, options: LinkOptions): Promise<L
   if (/^mqtts?:/.test(address)) {
     const broker = parseBrokerAddress(address, true);
     const { mqttSamples } = await import("./mqtt.js");
-    return { id: broker.name, samples: () => mqttSamples(broker, remark, signals) };
+    return { id: broker.name, samples: () => mqttSamples(broker, options) };
   }
   throw new InputError(
     "a live source is -, elm327:DEVICE, elm327://HOST:PORT, nmea:DEVICE, gpsd://HOST:PORT, mqtt://HOST:PORT/TOPIC or push. For a file, use replay",

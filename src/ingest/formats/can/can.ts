@@ -1,23 +1,19 @@
 import { FormatError, NeedsFlagError } from "../../format-error.js";
-import type { Candidate } from "../../lexicon/candidate.js";
-import type { Chooser } from "../../lexicon/chooser.js";
+import { SPEED_SLOT } from "../../lexicon/chooser.js";
+import { likeliestFirst } from "../../lexicon/doubts.js";
 import { mapFlag, quote, quoteSome } from "../../quote.js";
 import type { Context, Format, LineReader } from "../format.js";
-import type { Dbc, Message, Signal } from "./dbc.js";
-import { type Decoder, decoderFor } from "./decoder.js";
+import { Contest } from "./contest.js";
+import type { Dbc } from "./dbc.js";
 import { BROKEN, type CanFrame, type FrameSyntax, findFrameSyntax } from "./frames.js";
-
-/** A message that holds something of use. */
-interface Tap {
-  message: Message;
-  signals: { candidate: Candidate; decode: Decoder }[];
-  /** One id may mean different things on two buses, so a message is taken from one only. */
-  bus: string | undefined;
-  fitsExactly: boolean;
-}
+import { type Tap, Taps } from "./taps.js";
 
 const UNTIMED_CANDUMP = /^\s*(\([^)]*\)\s+)?\S+\s+[\dA-F]{3,8}\s+\[\d+\]/i;
 const LONGEST_FRAME = 64;
+/** The first frames wait for this many seconds, or this many frames, while the signals show what they are. */
+const TRIAL = { seconds: 1.5, frames: 20_000 };
+/** The choice is looked at again after this many seconds. */
+const REVIEW_SECONDS = 0.25;
 
 export const isCan = (head: readonly string[]) =>
   findFrameSyntax(head) !== undefined || head.some((line) => UNTIMED_CANDUMP.test(line));
@@ -33,8 +29,13 @@ export const canFormat: Format = (head, context) => {
 class CanReader implements LineReader {
   readonly format: string;
   readonly clock = "the frames' times";
-  private readonly taps = new Map<number, Tap>();
+  private readonly contest: Contest;
+  private readonly taps: Taps;
   private readonly frame: CanFrame = { time: 0, bus: "", bytes: new Uint8Array(LONGEST_FRAME), length: 0 };
+  /** Of the frame in hand, by its tap's signals. */
+  private readonly readings: number[] = [];
+  private held: { time: number; tap: Tap; readings: number[] }[] | undefined = [];
+  private reviewedAt = Number.NaN;
   private lastLine: string | undefined;
 
   constructor(
@@ -43,11 +44,8 @@ class CanReader implements LineReader {
     private readonly context: Context,
   ) {
     this.format = syntax.name;
-    for (const [id, message] of dbc) {
-      const signals = message.signals.flatMap((signal) => tapSignal(message, signal, context.chooser) ?? []);
-      if (signals.length > 0)
-        this.taps.set(id, { message, signals, bus: context.bus, fitsExactly: context.bus !== undefined });
-    }
+    this.contest = new Contest(context.chooser);
+    this.taps = new Taps(dbc, context.chooser, this.contest, context.bus);
     context.chooser.demandSpeed("signal");
   }
 
@@ -56,7 +54,7 @@ class CanReader implements LineReader {
     const id = syntax.idOf(line);
     if (id === BROKEN && !cut) context.skip("not a CAN frame");
     if (id < 0) return;
-    const tap = this.taps.get(id);
+    const tap = this.taps.find(id);
     const isFirst = this.lastLine === undefined;
     this.lastLine = line;
     if (!tap && !isFirst) return;
@@ -64,76 +62,101 @@ class CanReader implements LineReader {
       context.skip("not a whole CAN frame");
       return;
     }
-    // The first frame counts even if it holds nothing of use, as times are told from it.
-    if ((tap && this.decode(tap)) || isFirst) context.sample(context.chooser.take(frame.time));
-    if (isFirst && frame.time > 1e9 && frame.time < 4e9)
-      context.facts.started ??= new Date(1000 * frame.time).toISOString();
+    if (isFirst) this.begin(frame.time);
+    if (tap && this.isOnItsBus(tap)) this.decode(tap);
   }
 
   end(): void {
-    const { frame, context, lastLine } = this;
+    const { frame, context, contest, lastLine } = this;
+    const { chooser } = context;
     if (lastLine === undefined) throw new FormatError("no line is a CAN frame with a number for its id", 0);
-    if (this.syntax.fill(lastLine, frame) && Number.isFinite(frame.time))
-      context.sample(context.chooser.take(frame.time));
-    const speeds = context.chooser.candidates.filter(({ recognition }) => recognition.channel === "speed");
-    if (speeds.some(({ samples }) => samples > 0)) return;
+    this.endTrial(frame.time);
+    if (this.syntax.fill(lastLine, frame) && Number.isFinite(frame.time)) context.sample(chooser.take(frame.time));
+    chooser.doubts.push(...contest.doubts());
+    if (
+      chooser.chosen[SPEED_SLOT]?.samples ||
+      (chooser.hasPositions && contest.of("latitude").some((own) => own.changes))
+    )
+      return;
+    const moving = likeliestFirst(chooser.doubts, "speed");
+    if (moving.length > 0) throw chooser.ambiguous(moving.map(({ source }) => source));
     const where = context.bus === undefined ? "" : ` on bus ${quote(context.bus)}`;
-    const tried = quoteSome(
-      speeds.map(({ source }) => source.name),
-      3,
-    );
+    const tried = contest
+      .of("speed")
+      .toSorted((a, b) => a.rank - b.rank)
+      .map(({ source }) => source.name);
     throw new FormatError(
-      `no frame${where} holds a speed (${tried}). Check the DBC file, or use ${mapFlag("speed", "MESSAGE.SIGNAL")}`,
+      `no frame${where} holds a speed (${quoteSome(tried, 3)}). Check the DBC file, or use ${mapFlag("speed", "MESSAGE.SIGNAL")}`,
       0,
     );
   }
 
-  private decode(tap: Tap): boolean {
-    const { bytes, length, bus } = this.frame;
+  /** The first frame counts even if it holds nothing of use, as times are told from it. */
+  private begin(time: number): void {
+    const { context } = this;
+    context.sample(context.chooser.take(time));
+    if (time > 1e9 && time < 4e9) context.facts.started ??= new Date(1000 * time).toISOString();
+  }
+
+  private isOnItsBus(tap: Tap): boolean {
+    const { length, bus } = this.frame;
     const fitsExactly = length === tap.message.length;
     if (tap.bus === undefined || (fitsExactly && !tap.fitsExactly)) Object.assign(tap, { bus, fitsExactly });
-    if (bus !== tap.bus) return false;
+    return bus === tap.bus;
+  }
+
+  private decode(tap: Tap): void {
+    const { readings, held, contest } = this;
+    const { time, bytes, length } = this.frame;
+    for (let at = 0; at < tap.signals.length; at++) {
+      readings[at] = tap.signals[at].decode(bytes, length);
+      tap.signals[at].contender?.hear(time, readings[at]);
+    }
+    if (!(Math.abs(time - this.reviewedAt) < REVIEW_SECONDS)) {
+      this.reviewedAt = time;
+      contest.compare(time);
+      if (!held) contest.choose(time);
+    }
+    if (!held) this.offer(time, tap, readings);
+    else if (
+      held.push({ time, tap, readings: readings.slice() }) > TRIAL.frames ||
+      Math.abs(time - held[0].time) >= TRIAL.seconds
+    )
+      this.endTrial(time);
+  }
+
+  private endTrial(now: number): void {
+    const { held } = this;
+    if (!held) return;
+    this.held = undefined;
+    this.contest.choose(now);
+    for (const { time, tap, readings } of held) this.offer(time, tap, readings);
+  }
+
+  private offer(time: number, tap: Tap, readings: readonly number[]): void {
+    const { chooser } = this.context;
     let isUsed = false;
-    for (const { candidate, decode } of tap.signals)
-      if (this.context.chooser.offer(candidate, decode(bytes, length))) isUsed = true;
-    return isUsed;
+    for (let at = 0; at < tap.signals.length; at++) {
+      const { candidate } = tap.signals[at];
+      if (!candidate) continue;
+      const isLeadingWheel =
+        tap.wheels.length > 1 && candidate === chooser.chosen[SPEED_SLOT] && tap.wheels.includes(at);
+      if (chooser.offer(candidate, isLeadingWheel ? meanOfWheels(tap, readings, readings[at]) : readings[at]))
+        isUsed = true;
+    }
+    if (isUsed) this.context.sample(chooser.take(time));
   }
 }
 
-const simplify = (name: string) => name.toLowerCase().replace(/[^a-z]/g, "");
-
-function tapSignal(message: Message, signal: Signal, chooser: Chooser) {
-  const name = `${message.name}.${signal.name}`;
-  // A user may name a sum, as "SAS.COARSE+FRACTION".
-  const sum = chooser.mappings
-    .map(({ source }) => source)
-    .find((source) => source.startsWith(`${name}+`) || source.startsWith(`${signal.name}+`));
-  const isNamed =
-    chooser.mappings.some(({ source }) => source === name) || chooser.signalFor({ name, key: signal.name });
-  if (signal.length === 1 && !isNamed) return undefined;
-  const unit = signal.unit || (signal.max === 1 ? "fraction" : undefined);
-  const candidate = chooser.consider({ name: sum ?? name, key: signal.name, unit, origin: "can" });
-  if (!candidate) return undefined;
-
-  const parts = [signal, ...(sum?.split("+").slice(1) ?? []).map((part) => signalNamed(message, part))].map((part) =>
-    decoderFor(message, part),
-  );
-  const signs = ["sign", "vz", "vorzeichen"].flatMap((word) => [
-    simplify(signal.name) + word,
-    word + simplify(signal.name),
-  ]);
-  const signBit =
-    signal.kind === "unsigned" &&
-    message.signals.find((other) => other.length === 1 && signs.includes(simplify(other.name)));
-  if (parts.length === 1 && !signBit) return { candidate, decode: parts[0] };
-  const isNegative = signBit ? decoderFor(message, signBit) : () => 0;
-  const decode: Decoder = (bytes, length) =>
-    parts.reduce((total, part) => total + part(bytes, length), 0) * (isNegative(bytes, length) ? -1 : 1);
-  return { candidate, decode };
-}
-
-function signalNamed(message: Message, name: string): Signal {
-  const signal = message.signals.find((own) => own.name === name || `${message.name}.${own.name}` === name);
-  if (signal) return signal;
-  throw new FormatError(`the message ${message.name} has no signal ${quote(name)}`);
+/** The outer wheels run faster through a bend. One that has never moved, or that others contradict, is left out. */
+function meanOfWheels({ wheels, signals }: Tap, readings: readonly number[], leading: number): number {
+  let sum = 0;
+  let count = 0;
+  for (const at of wheels) {
+    const { contender } = signals[at];
+    if (!contender || contender.changes === 0 || contender.support < 0 || Number.isNaN(readings[at])) continue;
+    sum += readings[at];
+    count++;
+  }
+  return count > 1 ? sum / count : leading;
 }

@@ -1,8 +1,7 @@
 import { InputError } from "../../../drive/input-error.js";
 import { quote } from "../../quote.js";
-
-/** Set in an id to mark it as 29 bits long, as DBC files do. */
-export const EXTENDED = 2 ** 31;
+import { EXTENDED } from "./ids.js";
+import { pgnOfMessage } from "./j1939.js";
 
 export interface Signal {
   name: string;
@@ -25,6 +24,8 @@ export interface Message {
   name: string;
   length: number;
   signals: Signal[];
+  /** Of a J1939 message. */
+  pgn: number | undefined;
 }
 
 /** A DBC file's messages, by id. */
@@ -47,6 +48,7 @@ export function parseDbc(text: string, source = "DBC"): Dbc {
   let message: Message | undefined;
   let messageId = 0;
   let inComment = false;
+  const saysJ1939 = /^\s*BA_(DEF_DEF_)?\s+"ProtocolType"\s+"J1939/m.test(text);
   text.split(/\r\n?|\n/).forEach((raw, index) => {
     const line = raw.trim();
     // A comment may run over several lines, and quote anything.
@@ -55,8 +57,8 @@ export function parseDbc(text: string, source = "DBC"): Dbc {
     } else if (line.startsWith("BO_ ")) {
       const [, id, name, length] = MESSAGE.exec(line) ?? [];
       if (id === undefined) throw new InputError(`${source}:${index + 1}: cannot read the message ${quote(line)}`);
-      message = { name, length: Number(length), signals: [] };
       messageId = idOf(id);
+      message = { name, length: Number(length), signals: [], pgn: pgnOfMessage(messageId, saysJ1939) };
       messages.set(messageId, message);
     } else if (line.startsWith("SG_ ")) {
       const signal = parseSignal(line);

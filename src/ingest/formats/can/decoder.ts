@@ -67,11 +67,12 @@ function selectedDecoder(message: Message, signal: Signal, depth: number): Decod
   };
 }
 
-export function decoderFor(message: Message, signal: Signal): Decoder {
+/** Any raw value from `firstFaultCode` on is a fault too. */
+export function decoderFor(message: Message, signal: Signal, firstFaultCode = Infinity): Decoder {
   const raw = selectedDecoder(message, signal, 0);
   const { faultCodes, factor, offset } = signal;
   return (bytes, length) => {
     const value = raw(bytes, length);
-    return faultCodes.includes(value) ? Number.NaN : value * factor + offset;
+    return value >= firstFaultCode || faultCodes.includes(value) ? Number.NaN : value * factor + offset;
   };
 }

@@ -4,7 +4,7 @@ import { NeedsFlagError } from "../../format-error.js";
 import { SEPARATORS, splitCells } from "../cells.js";
 import { parseCell } from "../number.js";
 import type { Dbc } from "./dbc.js";
-import { EXTENDED } from "./dbc.js";
+import { EXTENDED } from "./ids.js";
 
 export interface CanFrame {
   time: number;

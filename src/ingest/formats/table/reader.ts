@@ -133,7 +133,7 @@ export class TableReader implements LineReader {
 
   private plainRow(): PlainRow | undefined {
     const { long, separator, columns } = this.layout;
-    if (this.interleaver || separator === " ") return undefined;
+    if (this.interleaver || separator === " " || !this.timekeeper.isCount) return undefined;
     const scales = Float64Array.from(columns, (_, column) => (this.candidates[column] ? 1 : SKIPPED));
     if (long) [scales[long.name], scales[long.value], scales[long.unit]] = [TEXT, 1, TEXT];
     scales[this.timeColumn] = this.timekeeper.factor;

@@ -1,0 +1,2 @@
+/** Set in an id to mark it as 29 bits long, as DBC files do. */
+export const EXTENDED = 2 ** 31;

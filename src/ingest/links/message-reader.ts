@@ -1,0 +1,114 @@
+import type { Sample } from "../../drive/channels.js";
+import type { Remark } from "../../drive/log.js";
+import { Completer } from "../completer.js";
+import { type Fields, flattened, numberIn, sourceAt } from "../formats/json-fields.js";
+import type { Candidate } from "../lexicon/candidate.js";
+import { Chooser, SPEED_SLOT } from "../lexicon/chooser.js";
+import { describeDoubt } from "../lexicon/doubts.js";
+import type { ParseOptions } from "../log-parser.js";
+import { quote } from "../quote.js";
+import { MessageClock } from "./message-clock.js";
+import { keyOfPid, type Report, reportIn } from "./publishers.js";
+
+/** A latitude and a longitude on topics of their own are one position if they come within this many seconds. */
+const SAME_FIX = 0.5;
+/** After this many messages with no speed, the user is told what they held. */
+const PATIENCE = 20;
+const MOST_REMARKS = 50;
+
+/** Reads the messages of one vehicle through the lexicon. */
+export class MessageReader {
+  private readonly chooser: Chooser;
+  private readonly completer: Completer;
+  private readonly clock: MessageClock;
+  private readonly said = new Set<string>();
+  /** The first that has given a speed or a position. */
+  private vehicle: string | undefined;
+  private unused = 0;
+  private half: Sample | undefined;
+  private heldSpeed: number | undefined;
+
+  constructor(
+    { mappings = [], signals }: ParseOptions,
+    private readonly remark: Remark,
+  ) {
+    this.chooser = new Chooser(mappings, signals);
+    this.completer = new Completer(this.chooser);
+    const ofTime = mappings.find(({ channel }) => channel === "time");
+    this.clock = new MessageClock(ofTime, remark);
+  }
+
+  /** Gives the reason for one that is malformed, and nothing for one that is of no use. */
+  read(topic: string, payload: Fields | number | string): Sample | string | undefined {
+    const { chooser } = this;
+    const report = reportIn(topic, payload);
+    const fields = flattened(report.fields);
+    const known = chooser.sources.length;
+    const found = this.readingsIn(fields, report);
+    if (!this.isOurs(report.vehicle, found)) return undefined;
+    const bad = found.find(
+      ({ candidate: { slot, isPosition }, value }) => !isReading(value) && slot >= 0 && !isPosition,
+    );
+    if (bad) return `${quote(bad.candidate.source.name)} is not a number`;
+
+    const timeKey = Object.keys(report.keyOf ? fields : {}).find((name) => report.keyOf?.(name) === "time_s");
+    const time = this.clock.timeOf(topic, report.keyOf ? pick(fields, timeKey) : fields, timeKey);
+    if (typeof time !== "number" || found.length === 0) return typeof time === "string" ? time : undefined;
+    for (const { candidate, value } of found) chooser.offer(candidate, value ?? Number.NaN);
+    if (chooser.sources.length > known) for (const text of chooser.remarksOnDoubts()) this.sayOnce(text);
+    const sample = this.withWholePosition(chooser.take(time));
+    if (found.some(({ candidate }) => candidate === chooser.chosen[SPEED_SLOT])) this.heldSpeed = sample.speed;
+    if (report.holdsSpeed) sample.speed = this.heldSpeed;
+    return this.completer.complete(sample);
+  }
+
+  private readingsIn(fields: Fields, { keyOf }: Report): { candidate: Candidate; value: number | undefined }[] {
+    return Object.keys(fields).flatMap((name) => {
+      const candidate = this.chooser.considerOnce(name, () => {
+        const key = keyOf ? (keyOf(name) ?? "") : keyOfPid(name);
+        return key === undefined ? sourceAt(name) : { name, key };
+      });
+      if (!candidate?.needsUnit) return candidate ? { candidate, value: numberIn(fields[name]) } : [];
+      // A live warning cannot wait until other readings have shown the unit.
+      this.sayOnce(describeDoubt({ source: candidate.source, channel: "speed", why: "it has no unit", rank: 0 }));
+      return [];
+    });
+  }
+
+  private isOurs(vehicle: string, found: { candidate: Candidate }[]): boolean {
+    const tellsMotion = found.some(({ candidate }) => candidate.slot === SPEED_SLOT || candidate.isPosition);
+    if (tellsMotion) this.vehicle ??= vehicle;
+    if (this.vehicle === undefined && ++this.unused === PATIENCE) this.sayWhatIsMissing();
+    if (this.vehicle === undefined || vehicle === this.vehicle) return this.vehicle !== undefined;
+    if (found.length > 0)
+      this.sayOnce(`following ${quote(this.vehicle)} and ignoring ${quote(vehicle)}, as a monitor watches one vehicle`);
+    return false;
+  }
+
+  private sayWhatIsMissing(): void {
+    try {
+      this.chooser.demandSpeed("key");
+    } catch (error) {
+      this.sayOnce((error as Error).message);
+    }
+  }
+
+  private withWholePosition(sample: Sample): Sample {
+    const { half } = this;
+    if ((sample.latitude === undefined) === (sample.longitude === undefined)) return sample;
+    const isPair =
+      half &&
+      Math.abs(sample.time - half.time) <= SAME_FIX &&
+      (half.latitude === undefined) !== (sample.latitude === undefined);
+    this.half = isPair ? undefined : sample;
+    const [latitude, longitude] = isPair ? [sample.latitude ?? half.latitude, sample.longitude ?? half.longitude] : [];
+    return { ...sample, latitude, longitude };
+  }
+
+  private sayOnce(text: string): void {
+    if (!this.said.has(text) && this.said.size < MOST_REMARKS && this.said.add(text)) this.remark(text);
+  }
+}
+
+const isReading = (value: number | undefined) => value !== undefined && Math.abs(value) !== Infinity;
+const pick = (fields: Fields, key: string | undefined) => (key === undefined ? {} : { [key]: fields[key] });
