@@ -45,7 +45,7 @@ export class MessageReader {
     const fields = flattened(report.fields);
     const known = chooser.sources.length;
     const found = this.readingsIn(fields, report);
-    if (!this.isOurs(report.vehicle, found)) return undefined;
+    if (!this.isOurs(report.vehicle, found) || (report.keyOf && found.length === 0)) return undefined;
     const bad = found.find(
       ({ candidate: { slot, isPosition }, value }) => !isReading(value) && slot >= 0 && !isPosition,
     );

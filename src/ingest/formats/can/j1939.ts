@@ -1,6 +1,5 @@
 // A truck's id holds a priority, the parameter group number (PGN) that says what the message is, and its sender.
 
-import type { Message, Signal } from "./dbc.js";
 import { EXTENDED } from "./ids.js";
 
 /** From this PDU format on, a message is for all. Below it, the next byte is an address and no part of the PGN. */
@@ -22,6 +21,9 @@ export function pgnOfMessage(id: number, fileSaysSo: boolean): number | undefine
 }
 
 /** A top byte above 250 means an error, or that the truck has no such sensor. */
-export function firstFaultCodeOf({ pgn }: Message, { kind, length }: Signal): number {
+export function firstFaultCodeOf(
+  { pgn }: { pgn?: number },
+  { kind, length }: { kind: string; length: number },
+): number {
   return pgn !== undefined && kind === "unsigned" && length % 8 === 0 ? 251 * 2 ** (length - 8) : Infinity;
 }
