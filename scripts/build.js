@@ -9,9 +9,9 @@ const isPackage = (names) => (id) => names.some((name) => id === name || id.star
 /** Every run needs these, and one bundle starts faster than their many files. */
 const INLINED = ["rxjs", "papaparse", "zod"];
 
-/** A static host sends no policy of its own. Pictures may come from anywhere, for the map tiles that a user turns on. */
+/** A static host sends no policy of its own. Pictures may come from anywhere, for the map tiles that a user turns on, and a fleet that they join may be anywhere. */
 const APP_HEAD = [
-  `<meta http-equiv="Content-Security-Policy" content="default-src 'self'; img-src * data:; style-src 'self' 'unsafe-inline'">`,
+  `<meta http-equiv="Content-Security-Policy" content="default-src 'self'; connect-src *; img-src * data:; style-src 'self' 'unsafe-inline'">`,
   '<link rel="manifest" href="modewatch.webmanifest" crossorigin="use-credentials">',
   '<link rel="apple-touch-icon" href="icon.png">',
 ];

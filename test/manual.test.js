@@ -22,7 +22,7 @@ const commandsOf = (page) =>
   [...blocksOf(page, "sh"), ...blocksOf(page, "ini")]
     .flatMap((block) => block.split("\n"))
     .map((line) => line.replace(/^ExecStart=\S+ /, ""))
-    .filter((line) => /(^|\| )modewatch /.test(line));
+    .filter((line) => /(^|\| |^\w+=\S+ )modewatch /.test(line));
 
 function userFolder() {
   const folder = scratch("user");
@@ -42,7 +42,7 @@ const SHELL = `
   candump() { cat frames.log; }
   modewatch() {
     case "$1 $2" in
-      demo*|replay*|monitor*|lab*|"fleet serve"|"logbook ") set -- "$@" --port 0 --no-open
+      demo*|replay*|monitor*|lab*|"fleet serve"|"fleet demo"|"fleet gateway"|"logbook ") set -- "$@" --port 0 --no-open
     esac
     exec "${process.execPath}" "${COMMAND}" "$@"
   }`;
@@ -55,11 +55,14 @@ describeWithProgram("nats-server")("the commands in", () => {
       const line = written
         .replace("nats://127.0.0.1:4222", nats)
         .replaceAll("broker:1883", `127.0.0.1:${await freePort()}`)
+        .replace(/https:\/\/(hooks.slack.com|ntfy.sh)/, `http://127.0.0.1:${await freePort()}`)
         .replace(/\/dev\/\w+/, "dongle");
       const running = startProcess("bash", ["-c", `${SHELL}\n${line}`], { cwd, env });
-      const goesOn = /modewatch (demo|replay|lab|logbook$|fleet (worker|serve)|monitor [^-])/.test(line);
+      const goesOn = /modewatch (demo|replay|lab|logbook$|fleet (worker|serve|demo|gateway|notify)|monitor [^-])/.test(
+        line,
+      );
       if (goesOn) {
-        await expect.poll(() => running.stderr, { message: written }).toMatch(/https?:\/\/|Serving/);
+        await expect.poll(() => running.stderr, { message: written }).toMatch(/https?:\/\/|Serving|Sending/);
         running.child.kill("SIGINT");
       }
       expect(await running.exited, `${written}\n${running.stderr}`).toBe(0);

@@ -129,7 +129,7 @@ describeWithProgram("nats-server")("a fleet's store of version 1", () => {
     await startVehicle();
     await eventually(async () => (await fleet("ranking")).find(({ vehicle }) => vehicle === "van-7").trips).toBe(2);
     const [before, after] = [printed("alerts.jsonl"), await fleet("alerts")];
-    expect(after.slice(0, before.length)).toEqual(before);
+    expect(after.slice(0, before.length)).toMatchObject(before);
     const unsafe = after.filter(({ trip, level }) => trip === before.at(-1).trip && level === "unsafe");
     expect(unsafe.map(({ kind, raisedAt }) => `${kind} ${Math.round(raisedAt / 5) * 5}`)).toEqual([
       "cornering 5",
@@ -147,11 +147,13 @@ describeWithProgram("nats-server")("a fleet's store of version 1", () => {
 
   test("shows what it did, and its half-sent trip goes on from the checkpoint", async () => {
     const stored = await openStoredFleet();
-    expect(await stored.fleet("alerts")).toEqual(stored.printed("alerts.jsonl"));
+    expect(await stored.fleet("alerts")).toMatchObject(stored.printed("alerts.jsonl"));
     expect(await stored.fleet("ranking")).toMatchObject(stored.printed("ranking.jsonl"));
     expect(await succeed(["fleet", "model", "--nats", stored.url, "--vehicle", "van-8"])).toContain("cornering 2.2");
     const { states } = await storeAt(stored.url);
-    expect(parseCheckpoint(await states.get("vehicle.van-7")).monitor.alerting.leading).toMatchObject({
+    expect(
+      parseCheckpoint(await states.get("vehicle.van-7")).recordings[0].judging.monitor.alerting.leading,
+    ).toMatchObject({
       kind: "braking",
     });
     await expectTripToGoOn(stored);

@@ -1,81 +1,106 @@
-// What the fleet's commands do. It is loaded on use, as the NATS client is large.
+// The fleet's commands that do one thing and end. It is loaded on use, as the NATS client is large.
 
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
-import { firstValueFrom } from "rxjs";
 import { InputError } from "../drive/input-error.js";
 import { AXES } from "../drive/limits.js";
 import type { Log } from "../drive/log.js";
 import { recordingHeader, recordingLine } from "../drive/native-log.js";
-import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
-import { deleteVehicle, storedAlerts, storedLog, storedRatings, storedRecordings } from "../fleet/archive.js";
-import { Board } from "../fleet/board/board.js";
-import { type Address, connectorFor } from "../fleet/connection.js";
-import { checkVehicle } from "../fleet/names.js";
+import { SPEED_UNITS, type Units } from "../drive/units.js";
+import { deleteVehicle, storedLog, storedRecordings } from "../fleet/archive.js";
+import { issueToken } from "../fleet/gateway/tokens.js";
+import { finishedAlerts } from "../fleet/index/alerts.js";
+import { indexOnce } from "../fleet/index/keeper.js";
+import { Standings } from "../fleet/index/standings.js";
+import {
+  describeMoment,
+  describePractice,
+  type Placing,
+  placingHeader,
+  placingLine,
+  placingRows,
+  type RankingQuestion,
+  whenAt,
+} from "../fleet/placing.js";
 import { FleetSettings, storeSettings } from "../fleet/settings.js";
-import { openStore, provision, type Retention, type Store, withRetries } from "../fleet/store.js";
-import { Worker } from "../fleet/worker/worker.js";
+import { periodOf } from "../logbook/overview.js";
 import { signalsOf } from "../model/features.js";
+import { joiningLink } from "../monitor/invitation.js";
 import { refusalOf } from "../node/files/file-error.js";
 import { PRIVATE, replaceFile } from "../node/files/replace-file.js";
-import { rankingText } from "../report/report-text.js";
+import { RANKING_NOTE } from "../report/wording.js";
+import { formatTable } from "../ui/text-table.js";
+import { type FleetFlags as Flags, withStore } from "./fleet-store.js";
 import { type JudgingFlags, settingsFrom } from "./judging-flags.js";
 import { modeTable } from "./mode-table.js";
-import { describeAlert, print, printInStep, remark } from "./output.js";
-import type { ServingFlags } from "./serving.js";
-import { announce, stopSignals, webOptionsFrom } from "./serving.js";
+import { describeAlert, print, printInStep, printText, remark } from "./output.js";
+import { showQrCode } from "./serving.js";
 
-type Flags = Address & Retention & { vehicle?: string };
-
-async function withStore(flags: Flags, use: (store: Store) => Promise<unknown>): Promise<void> {
-  if (flags.vehicle !== undefined) checkVehicle(flags.vehicle);
-  const connection = await (await connectorFor(flags))();
-  try {
-    if (!connection.info?.jetstream) throw new InputError("this broker has no JetStream. Start it with -js");
-    await withRetries(() => provision(connection, flags));
-    await use(await openStore(connection));
-  } finally {
-    await connection.close();
-  }
-}
-
-export function work(flags: Flags): Promise<void> {
-  return withStore(flags, (store) => {
-    const stop = new AbortController();
-    void firstValueFrom(stopSignals()).then(() => stop.abort());
-    return new Worker(store, remark).run(stop.signal);
-  });
-}
-
-export function serve(flags: Flags & ServingFlags & { units: SpeedUnit }): Promise<void> {
-  return withStore(flags, async (store) => {
-    const { serveBoard } = await import("../fleet/board/server.js");
-    const web = await webOptionsFrom(flags, "fleet");
-    const { server, url } = await serveBoard(store, web, flags.units, remark);
-    const stopped = firstValueFrom(stopSignals());
-    await announce("Fleet", url, flags);
-    await stopped;
-    server.close().closeAllConnections();
-  });
-}
+/** So many of the last in a ranking are given their coaching in words. */
+const COACHED = 10;
 
 export function listAlerts(flags: Flags & { json?: boolean }): Promise<void> {
   return withStore(flags, async (store) => {
-    for await (const alert of storedAlerts(store, flags.vehicle))
-      await printInStep(
-        `${flags.json ? JSON.stringify(alert) : `${alert.vehicle}  ${alert.trip}${describeAlert(alert)}`}\n`,
-      );
+    const index = await indexOnce(store, ["alerts", "withdrawn", "notes"], flags.vehicle);
+    for (const { recording: _, ...alert } of finishedAlerts(index)) {
+      const { time, vehicle, driver, excused } = alert;
+      const words = [whenAt(time, true), vehicle, driver, describeAlert(alert), excused && "excused"]
+        .filter(Boolean)
+        .join("  ");
+      await printInStep(`${flags.json ? JSON.stringify(alert) : words.replace(/\p{Cc}/gu, " ")}\n`);
+    }
   });
 }
 
-export function listRanking(flags: Flags & { json?: boolean; units: SpeedUnit }): Promise<void> {
-  return withStore(flags, async (store) => {
-    const board = new Board(flags.units);
-    for await (const [vehicle, rating] of storedRatings(store)) board.rate(vehicle, rating);
-    const ranking = board.rank(Date.now());
-    if (!ranking) remark("A ranking takes finished trips of two vehicles");
-    else if (!flags.json) print(rankingText(ranking, flags, "Vehicle"));
-    else for (const { driver: vehicle, ...standing } of ranking) print(JSON.stringify({ vehicle, ...standing }));
+export async function listRanking(
+  flags: Flags & RankingQuestion & Units & { json?: boolean; csv?: boolean },
+): Promise<void> {
+  const { by, json, csv } = flags;
+  const [since] = periodOf(flags);
+  await withStore(flags, async (store) => {
+    const standings = new Standings(
+      await indexOnce(store, ["ratings", "alerts", "withdrawn", "notes"], "*", since),
+      flags,
+    );
+    const placings = standings.order().map((own) => standings.placingOf(own));
+    if (csv) await printInStep(placingHeader(by) + placings.map((own) => placingLine(own, flags)).join(""));
+    else if (json) for (const { name, ...placing } of placings) print(JSON.stringify({ [by]: name, ...placing }));
+    else if (placings.length > 0) printText(rankingText(placings, by, flags));
+    if (placings.length === 0) remark("No trip has ended in this period");
+  });
+}
+
+function rankingText(placings: readonly Placing[], by: string, units: Units): string {
+  const rows = placingRows(placings, by, units);
+  const coached = placings
+    .filter(({ practise }) => practise.length > 0)
+    .slice(-COACHED)
+    .reverse();
+  const paragraphs = [
+    [formatTable(rows, [...rows[0].keys()].slice(1, -1)), RANKING_NOTE],
+    coached.flatMap((own) => [
+      `Coach ${own.name} for ${describePractice(own)}.`,
+      ...own.moments.map((moment) => `  ${describeMoment(moment, units)}`),
+    ]),
+    placings.flatMap(({ name, reason }) => (reason ? `${name} is not scored: ${reason}.` : [])),
+  ];
+  return paragraphs.flatMap((lines) => (lines.length > 0 ? lines.join("\n") : [])).join("\n\n");
+}
+
+export async function giveToken(flags: Flags & { vehicle: string; gateway?: string }): Promise<void> {
+  const { vehicle, gateway } = flags;
+  if (gateway !== undefined && !(/^https?:\/\//.test(gateway) && URL.canParse(gateway)))
+    throw new InputError("a gateway's address begins with https:// or http://");
+  await withStore(flags, async (store) => {
+    const token = await issueToken(store, vehicle);
+    print(token);
+    if (gateway === undefined) return;
+    // The address that the gateway prints holds the token of all vehicles.
+    const base = gateway.replace(/\/*([?#].*)?$/, "/");
+    const link = joiningLink({ gateway: base, token });
+    remark(`For a tracker: ${base}?token=${token}`);
+    remark(`For the phone app: ${link}`);
+    await showQrCode(link);
   });
 }
 

@@ -20,11 +20,11 @@ export interface ServingFlags {
   key?: string;
 }
 
-export function withServingFlags(command: Command): Command {
+export function withServingFlags(command: Command, usualPort = 7480): Command {
   return command
     .option(
       "--port <number>",
-      "the port to listen on; 0 picks a free one (default: 7480 if free)",
+      `the port to listen on; 0 picks a free one (default: ${usualPort} if free)`,
       wholeNumberIn(0, 65535),
     )
     .option("--no-open", "do not open a browser")
@@ -57,10 +57,14 @@ export async function prepareDashboard(settings: MonitorSettings, namedModel?: s
 
 export type Dashboard = Awaited<ReturnType<typeof prepareDashboard>>;
 
+export async function showQrCode(url: string): Promise<void> {
+  process.stderr.write(`${(await import("uqr")).renderUnicodeCompact(url, { border: 2 })}\n`);
+}
+
 /** Tells the user where a page is, and opens it. */
 export async function announce(title: string, url: string, { open, lan }: ServingFlags): Promise<void> {
   remark(`${title}: ${url}`);
-  if (lan) process.stderr.write(`${(await import("uqr")).renderUnicodeCompact(url, { border: 2 })}\n`);
+  if (lan) await showQrCode(url);
   if (!open) return;
   const sayFailed = () => remark("No browser could be opened; open that address yourself.");
   const { default: openBrowser } = await import("open");

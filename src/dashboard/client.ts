@@ -15,6 +15,9 @@ export interface Client {
   logbook(): Promise<Logbook>;
 }
 
+/** What the logbook's views need. A fleet's logbook is shared, and its trips cannot be removed or judged anew. */
+export type LogbookClient = Pick<Client, "send" | "logbook"> & { isShared?: boolean };
+
 /** `add` is to the logbook, and `model` and `roads` put such a file to use. */
 export const FILE_USES = ["learn", "replay", "add", "model", "roads"] as const;
 export const MOST_SEEN_METRES = 50_000;

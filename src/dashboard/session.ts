@@ -222,7 +222,7 @@ export class Session implements Client {
     remark(`${done} to ${modelPath}`);
   }
 
-  private useSettings(settings: MonitorSettings): Promise<void> {
+  useSettings(settings: MonitorSettings): Promise<void> {
     const shown = this.nextChange();
     this.settings.next(settings);
     // A replay shows them once it has been judged by them.

@@ -1,9 +1,13 @@
 import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { checkServerIdentity, type PeerCertificate } from "node:tls";
 import { type ConnectionOptions, connect, credsAuthenticator, type NatsConnection } from "@nats-io/transport-node";
+import { filter, from, type Observable, share } from "rxjs";
 import { refusalOf } from "../node/files/file-error.js";
+import { USER_FOLDER } from "../node/files/user-folder.js";
 import { parseServer } from "../node/links/address.js";
 import { passwordFor } from "../node/links/password.js";
+import { digestOf } from "./names.js";
 
 export interface Address {
   /** One URL, or a cluster's with commas between. The first may hold `USER:PASSWORD@` or `TOKEN@`. */
@@ -55,4 +59,16 @@ export async function connectorFor(
     connect(options).catch((error: Error) => {
       throw new Error(`${servers.join()}: ${error.message}`);
     });
+}
+
+export function statusOf(connection: NatsConnection, wanted: "disconnect" | "reconnect"): Observable<unknown> {
+  return from(connection.status()).pipe(
+    filter(({ type }) => type === wanted),
+    share({ resetOnRefCountZero: false }),
+  );
+}
+
+/** Where this machine keeps something of the fleet at an address. A new password does not change it. */
+export function keptPath({ nats }: Address, name: string): string {
+  return join(USER_FOLDER, "fleet", `${digestOf(nats.replace(/(:[^:/@,]*)?@/g, "@"))}-${name}`);
 }

@@ -1,16 +1,16 @@
 import { prepare, type Settings, type Setup } from "../classify/setup.js";
 import type { Remark } from "../drive/log.js";
 import { checkModel } from "../model/schema.js";
-import { vehicleKey } from "./names.js";
+import { Mirror } from "./mirror.js";
+import { deletedKey, digestOf, FLEET_KEY, vehicleKey } from "./names.js";
 import type { Store } from "./store.js";
 
-const FLEET_KEY = "fleet";
 const keyOf = (vehicle: string | undefined) => (vehicle === undefined ? FLEET_KEY : vehicleKey(vehicle));
 
 export interface Revision {
   setup: Setup;
-  /** 0 for the built-in model. */
-  revision: number;
+  /** Its key among the past models, by which a trip is shown as it was judged. Empty for the built-in one. */
+  id: string;
 }
 
 export async function storeSettings({ models }: Store, vehicle: string | undefined, settings: Settings | undefined) {
@@ -19,40 +19,61 @@ export async function storeSettings({ models }: Store, vehicle: string | undefin
   await models.put(keyOf(vehicle), JSON.stringify({ version: 1, model, limits, units }));
 }
 
+export function parseSettings(text: string, name: string): Pick<Settings, "model" | "limits" | "units"> {
+  const { model, limits, units } = JSON.parse(text);
+  return { model: checkModel(model, name), limits, units };
+}
+
 /** The fleet's model and limits, and those of single vehicles. */
 export class FleetSettings {
+  private readonly mirror: Mirror;
   private revisions = new Map<string, Revision>();
-  private readonly builtIn: Revision = { setup: prepare(), revision: 0 };
-  private seen = 0;
+  private readonly builtIn: Revision = { setup: prepare(), id: "" };
 
   constructor(
     private readonly store: Store,
     private readonly remark: Remark,
-  ) {}
-
-  of(vehicle: string | undefined): Revision {
-    return this.revisions.get(keyOf(vehicle)) ?? this.revisions.get(FLEET_KEY) ?? this.builtIn;
+  ) {
+    this.mirror = new Mirror(store.models);
   }
 
-  async refresh(): Promise<void> {
-    const { models } = this.store;
-    const latest = (await models.status()).streamInfo.state.last_seq;
-    if (latest === this.seen) return;
+  of(vehicle: string | undefined): Revision {
+    const { revisions } = this;
+    return (revisions.size > 0 && (revisions.get(keyOf(vehicle)) ?? revisions.get(FLEET_KEY))) || this.builtIn;
+  }
+
+  /** Those of an earlier time. Where they are unknown, the present ones. */
+  async at(vehicle: string, id: string | undefined): Promise<Revision> {
+    const present = this.of(vehicle);
+    if (id === undefined || id === present.id) return present;
+    if (id === this.builtIn.id) return this.builtIn;
+    const entry = await this.store.pastModels.get(id);
+    return entry ? { setup: prepare(parseSettings(entry.string(), id)), id } : present;
+  }
+
+  /** On the broker's clock; 0 if it never was. */
+  deletedAt(vehicle: string): number {
+    return this.mirror.entries.get(deletedKey(vehicle))?.created.getTime() ?? 0;
+  }
+
+  /** Tells whether anything has changed. */
+  async refresh(): Promise<boolean> {
+    if (!(await this.mirror.refresh())) return false;
     const revisions = new Map<string, Revision>();
-    for await (const entry of await models.history()) {
-      if (entry.operation !== "PUT") continue;
-      const { key, revision } = entry;
-      const known = this.revisions.get(key);
+    for (const [key, entry] of this.mirror.entries) {
+      if (key !== FLEET_KEY && !key.startsWith(vehicleKey(""))) continue;
+      const [known, id] = [this.revisions.get(key), `${key}.${digestOf(entry.string())}`];
       if (known) revisions.set(key, known);
-      if (known?.revision === revision) continue;
+      if (known?.id === id) continue;
       try {
-        const { model, limits, units } = entry.json<Settings>();
-        revisions.set(key, { setup: prepare({ model: checkModel(model, key), limits, units }), revision });
+        revisions.set(key, { setup: prepare(parseSettings(entry.string(), key)), id });
+        // It fails where another has been first.
+        await this.store.pastModels.create(id, entry.value).catch(() => {});
       } catch (error) {
         this.remark(`a stored model is left unused: ${(error as Error).message}`);
       }
     }
     this.revisions = revisions;
-    this.seen = latest;
+    return true;
   }
 }

@@ -20,7 +20,7 @@ import { isAmong } from "./rows.js";
 import type { Details, Rows } from "./store.js";
 
 /** A position that is older than this many seconds does not tell where an alert was. */
-const OLDEST_FIX = 10;
+export const OLDEST_FIX = 10;
 /** A trip teaches the roads of its first hours: five, at a fix a second. */
 const MOST_FIXES = 18_000;
 /** A bit beside those of `channelsIn`. */

@@ -7,7 +7,6 @@ import { energyOf } from "../trip/energy.js";
 import type { ListedTrip, Overview, Totals, TripFilter } from "../trip/logbook.js";
 import { byName, localDay } from "../ui/words.js";
 import { listedOf } from "./records.js";
-import type { Entry } from "./store.js";
 
 export const folded = (name = "") => name.trim().toLowerCase();
 
@@ -18,9 +17,15 @@ function startOf(day: string, later = 0): number {
   return date.setDate(date.getDate() + later);
 }
 
+/** In milliseconds since 1970. The end does not belong to it. */
+export function periodOf({ since, until }: TripFilter): [from: number, to: number] {
+  return [since ? startOf(since) : -Infinity, until ? startOf(until, 1) : Infinity];
+}
+
 /** Newest first. */
-export function matching(entries: readonly Entry[], { driver, vehicle, since, until }: TripFilter): Entry[] {
-  const [from, to] = [since ? startOf(since) : -Infinity, until ? startOf(until, 1) : Infinity];
+export function matching<Own extends ListedTrip>(entries: readonly Own[], filter: TripFilter): Own[] {
+  const { driver, vehicle } = filter;
+  const [from, to] = periodOf(filter);
   const fits = (wanted: string | undefined, name?: string) => wanted === undefined || folded(wanted) === folded(name);
   return entries
     .filter(
@@ -29,7 +34,7 @@ export function matching(entries: readonly Entry[], { driver, vehicle, since, un
     .sort((a, b) => b.startedAt - a.startedAt || byName(b.file, a.file));
 }
 
-export function overviewOf(entries: readonly Entry[], filter: TripFilter, count: number): Overview {
+export function overviewOf(entries: readonly ListedTrip[], filter: TripFilter, count: number): Overview {
   const trips = matching(entries, filter);
   const namesOf = (field: "driver" | "vehicle") =>
     [...groupBy(entries, (own) => folded(own[field])).values()].map(([first]) => first[field] ?? "").sort(byName);

@@ -11,7 +11,7 @@ const REACH = 50;
 const MOST_PLACES = 20;
 
 /** The entries are newest first. */
-export function placesIn(entries: readonly Entry[]): Place[] {
+export function placesIn(entries: readonly Pick<Entry, "id" | "places">[]): Place[] {
   const alerts = entries.flatMap(({ id, places }) => places.map((place) => ({ ...place, trip: id })));
   if (alerts.length < 2) return [];
   const points = { data: Float64Array.from(alerts.flatMap(pointOnEarth)), dimension: 3 };

@@ -49,7 +49,7 @@ export function listedOf({
   fingerprint: _fingerprint,
   places: _places,
   ...listed
-}: Entry): ListedTrip {
+}: ListedTrip & Partial<Entry>): ListedTrip {
   return listed;
 }
 
@@ -59,7 +59,8 @@ export function excuses(excuse: Excuse, alert: Alert): boolean {
   return excuse.kind === alert.kind && excuse.level === alert.level && (overlap || excuse.raisedAt === alert.raisedAt);
 }
 
-const excuseOf = (details: Details, alert: Alert) => details.excuses.find((excuse) => excuses(excuse, alert));
+const excuseOf = (details: Pick<Details, "excuses">, alert: Alert) =>
+  details.excuses.find((excuse) => excuses(excuse, alert));
 
 export function alertsOf({ entry: { id, driver }, details }: Stored): LoggedAlert[] {
   return details.alerts.map((alert) => {
@@ -77,7 +78,11 @@ function placesOf(details: Details): Entry["places"] {
 }
 
 /** Scores the safety again, without the excused alerts. All else stays as it was judged. */
-export function rescored(details: Details, trip: Trip, model: Model): Details {
+export function rescored<Own extends Pick<Details, "judged" | "alerts" | "excuses">>(
+  details: Own,
+  trip: Trip,
+  model: Model,
+): Own & Pick<Details, "excusedSummary"> {
   const { judged } = details;
   const excused = details.alerts.filter((alert) => excuseOf(details, alert));
   if (excused.length === 0) return { ...details, excusedSummary: undefined };

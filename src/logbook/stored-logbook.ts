@@ -224,7 +224,7 @@ export class StoredLogbook implements Logbook {
   }
 }
 
-function checked(text: string): string {
+export function checked(text: string): string {
   if (text.length > LONGEST_TEXT) throw new InputError(`a name or a note may have ${LONGEST_TEXT} characters at most`);
   return text.trim();
 }

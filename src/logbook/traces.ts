@@ -10,7 +10,11 @@ import { addMoment, startTimeline } from "../trip/timeline.js";
 import type { Details } from "./store.js";
 
 /** They are drawn from the readings at each look, but their levels are those of the alerts that were raised on the day. */
-export async function tracesOf(log: Log, settings: MonitorSettings, { judged, alerts }: Details): Promise<Timeline> {
+export async function tracesOf(
+  log: Log,
+  settings: MonitorSettings,
+  { judged, alerts }: Pick<Details, "judged" | "alerts">,
+): Promise<Timeline> {
   const traces = startTimeline();
   await samplesOf(log)
     .pipe(judge(log.id, of(settings), noop), display())

@@ -12,6 +12,7 @@ import { bluetoothPort, chooseDongle, recallDongle } from "./bluetooth.js";
 import type { IndexedDbStore } from "./database.js";
 import { PhoneRecorder } from "./recorder.js";
 import { phoneSource } from "./source.js";
+import type { PhoneUplink } from "./uplink.js";
 
 /** Starts and ends the app's drives: live ones, and the demo. */
 export class Drives {
@@ -26,6 +27,7 @@ export class Drives {
   constructor(
     private readonly session: Session,
     private readonly store: IndexedDbStore,
+    readonly uplink: PhoneUplink,
   ) {
     if (this.dongleId.value) void recallDongle(this.dongleId.value).then((device) => this.useDongle(device));
   }
@@ -45,6 +47,7 @@ export class Drives {
     const recorder = new PhoneRecorder(this.store, facts, (trouble) => {
       this.trouble.value = trouble;
     });
+    const onRecorded = this.uplink.follow(facts.recording, facts.driver);
     const tell = (news: string) => {
       this.dongleNews.value = news;
     };
@@ -58,7 +61,7 @@ export class Drives {
       .pipe(fanOut(session.show, recorder.hear))
       .subscribe({
         complete() {
-          void recorder.close();
+          void recorder.close().finally(onRecorded);
           session.useOwnRoads();
         },
       });

@@ -42,9 +42,13 @@ export class RecordingParts implements RecordingStore {
     return false;
   }
 
+  parts(id: string, from: number, count: number): Promise<string[]> {
+    return this.database.getAll(PARTS, partsOf(id, from), count);
+  }
+
   async *read(id: string): AsyncGenerator<Uint8Array> {
     for (let from = 0; ; from += PARTS_AT_A_TIME) {
-      const parts: string[] = await this.database.getAll(PARTS, partsOf(id, from), PARTS_AT_A_TIME);
+      const parts = await this.parts(id, from, PARTS_AT_A_TIME);
       if (parts.length === 0) return;
       yield new TextEncoder().encode(parts.join(""));
     }

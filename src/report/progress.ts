@@ -57,7 +57,7 @@ function changeOf(name: ScoreName, earlier: Scored[], later: Scored[], before: S
   return change > 0 ? "better" : "worse";
 }
 
-function costliestIn(trips: readonly Scored[]): Habit[] {
+export function costliestIn(trips: readonly Scored[]): Habit[] {
   const seconds = total(trips.map((trip) => trip.seconds));
   const costOf = (habit: Habit) =>
     total(trips.map((trip) => trip.seconds * overallOf((name) => trip.losses[name][habit] ?? 0))) / seconds;

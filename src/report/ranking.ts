@@ -53,17 +53,11 @@ export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item, a
 export function rankDrivers(reports: readonly TripTotals[]): Standing[] | undefined {
   const groups = [...groupBy(reports.filter(isScored), ({ driver = "" }) => driver)];
   if (groups.length < 2) return undefined;
-  const standings = groups.map(([driver, own]) => {
-    const scores = meanScores(own);
-    const overall = Math.round(overallOf((name) => scores[name]));
-    return {
-      driver: driver || "(unnamed)",
-      trips: own.length,
-      ...energyOf(own),
-      scores,
-      overall,
-      unwatched: unwatchedIn(own),
-    };
-  });
-  return standings.sort((a, b) => b.overall - a.overall);
+  return groups.map(([driver, own]) => standingOf(driver || "(unnamed)", own)).sort((a, b) => b.overall - a.overall);
+}
+
+export function standingOf(driver: string, scored: readonly TripTotals[]): Standing {
+  const scores = meanScores(scored);
+  const overall = Math.round(overallOf((name) => scores[name]));
+  return { driver, trips: scored.length, ...energyOf(scored), scores, overall, unwatched: unwatchedIn(scored) };
 }

@@ -41,8 +41,8 @@ export function reportText(reports: readonly TripSummary[], units: Units): strin
     .replace(/[^\P{Cc}\n]/gu, " ");
 }
 
-export function rankingText(ranking: readonly Standing[], units: Units, who?: string): string {
-  const rows = rankingRows(ranking, units, who);
+function rankingText(ranking: readonly Standing[], units: Units): string {
+  const rows = rankingRows(ranking, units);
   return `${formatTable(rows, [...rows[0].keys()].slice(1, -1))}\n${RANKING_NOTE}`;
 }
 

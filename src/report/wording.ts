@@ -205,10 +205,10 @@ export function listedRows(trips: readonly ListedTrip[], units: Units): string[]
   ];
 }
 
-export function rankingRows(standings: readonly Standing[], units: Units, who = "Driver"): string[][] {
+export function rankingRows(standings: readonly Standing[], units: Units): string[][] {
   const energy = energyColumns(standings, units, true);
   return [
-    [who, "Overall", "Safety", "Economy", "Ecology", "Trips", "Distance", ...energy.titles, "Not watched"],
+    ["Driver", "Overall", "Safety", "Economy", "Ecology", "Trips", "Distance", ...energy.titles, "Not watched"],
     ...standings.map((own) => [
       own.driver,
       `${own.overall}`,

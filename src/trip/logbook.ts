@@ -97,6 +97,8 @@ export interface Overview {
   weeks: Totals[];
   months: Totals[];
   progress: Progress[];
+  /** More trips match than can be added up, so all of this is of the latest only. */
+  isCut?: boolean;
   /** Of the whole logbook, to filter by. */
   drivers: string[];
   vehicles: string[];

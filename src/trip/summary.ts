@@ -57,7 +57,7 @@ export interface ModeShare extends Used {
 /** The part of a summary that a ranking needs, and that a fleet keeps of each trip. */
 export type TripTotals = Pick<TripSummary, "driver" | "km" | "seconds" | keyof Used | "scores" | "watched">;
 
-export function totalsOf({ km, seconds, litres, kWh, scores, watched }: TripSummary): TripTotals {
+export function totalsOf({ km, seconds, litres, kWh, scores, watched }: TripTotals): TripTotals {
   return { km, seconds, litres, kWh, scores, watched };
 }
 

@@ -22,9 +22,11 @@ export function brief(value: number): string {
   return Number.isFinite(value) ? `${Number(value.toPrecision(4))}` : "–";
 }
 
+export const sortKeyOf = (name: string) => name.replace(/\d+/g, (digits) => digits.padStart(20, "0"));
+
 /** Orders names as people count, with "lesson-9" before "lesson-10", and alike in every locale. */
 export function byName(a: string, b: string): number {
-  const [first, second] = [a, b].map((name) => name.replace(/\d+/g, (digits) => digits.padStart(20, "0")));
+  const [first, second] = [a, b].map(sortKeyOf);
   return Number(first > second) - Number(first < second);
 }
 

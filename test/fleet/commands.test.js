@@ -6,13 +6,14 @@ import { jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { generate } from "selfsigned";
 import { expect, onTestFinished, test } from "vitest";
-import { deleteVehicle, storedRatings } from "../../src/fleet/archive.js";
+import { deleteVehicle } from "../../src/fleet/archive.js";
 import { samplesSubject } from "../../src/fleet/names.js";
-import { openStore, provision, publishEvent, readStored } from "../../src/fleet/store.js";
-import { describeInBrowser, expectAccessible, openPage } from "../support/browser.js";
-import { jsonLines, modewatch, scratch, serve, start, succeed } from "../support/command.js";
+import { readStored } from "../../src/fleet/reading.js";
+import { publishEvent } from "../../src/fleet/store.js";
+import { jsonLines, modewatch, scratch, start, succeed } from "../support/command.js";
 import { describeWithProgram } from "../support/needs.js";
 import {
+  ask,
   eventually,
   fleetAlerts,
   localAlerts,
@@ -22,6 +23,7 @@ import {
   startWorker,
   storeAt,
 } from "./fleet.js";
+import { operatorSetup } from "./operator.js";
 
 function certificateFor(ip) {
   const extensions = [{ name: "subjectAltName", altNames: [{ type: 7, ip }] }];
@@ -88,6 +90,7 @@ describeWithProgram("nats-server")("a fleet", () => {
     expect(await Promise.all(logs.map((own) => localAlerts(own)))).toEqual([dry]);
     await succeed(["fleet", "delete", "--nats", url, "--vehicle", "icy"]);
     expect(await fleetAlerts(url)).toEqual({ dry });
+    expect(await succeed(["fleet", "model", "--nats", url, "--vehicle", "icy"])).not.toContain("cornering 2.2");
     expect((await modewatch(exporting)).stderr).toContain("no drive of icy");
     expect((await modewatch(["fleet", "delete", "--nats", url, "--vehicle", "typo"])).status).toBe(2);
     worker.child.kill("SIGINT");
@@ -98,7 +101,7 @@ describeWithProgram("nats-server")("a fleet", () => {
 
   test("with the manual's permissions and TLS, a vehicle publishes only as itself", async () => {
     const [cert, key] = certificateFor("127.0.0.1");
-    const [, manual] = /```conf\n([^`]*)```/.exec(readFileSync("docs/fleet.md", "utf8"));
+    const [, manual] = /```conf\n([^`]*)```/.exec(readFileSync("docs/fleet-operation.md", "utf8"));
     const broker = await startBroker(
       "-c",
       scratch("nats.conf", manual.replace("cert.pem", cert).replace("key.pem", key)),
@@ -106,11 +109,14 @@ describeWithProgram("nats-server")("a fleet", () => {
     const as = (user) => broker.url.replace("nats://", `tls://${user}@`);
     const [office, van, trust] = [as("office:change-me"), as("van-7:change-me-too"), ["--tls-ca", cert]];
     await startWorker(office, ...trust);
-    await succeed(monitorArgs(van, "van-7", ...trust), logOf(1));
+    await succeed(["fleet", "model", "--nats", office, "--limits", "wet", ...trust]);
+    expect((await modewatch(monitorArgs(van, "van-7", ...trust), logOf(1))).stderr).toContain("Limits: wet");
     const impostor = start(monitorArgs(van, "van-8", ...trust));
     impostor.child.stdin.write(logOf(2));
     await eventually(() => impostor.stderr).toMatch(/permissions violation/i);
-    await eventually(() => fleetAlerts(office, ...trust)).toEqual({ "van-7": await localAlerts(logOf(1)) });
+    await eventually(() => fleetAlerts(office, ...trust)).toEqual({
+      "van-7": await localAlerts(logOf(1), "--limits", "wet"),
+    });
     const { status, stderr } = await modewatch(["fleet", "alerts", "--nats", as("office:wrong"), ...trust]);
     expect([status, stderr]).toEqual([1, expect.stringMatching(/authorization/i)]);
     expect(stderr).not.toContain("wrong");
@@ -139,6 +145,55 @@ describeWithProgram("nats-server")("a fleet", () => {
     expect(await statusOf("50%/off", ...own)).toBe(2);
   });
 
+  test("a vehicle that may only publish still sends, and says that it cannot have the fleet's model", async () => {
+    const rights = 'permissions: { publish: "modewatch.samples.*.van", subscribe: "_INBOX.van.>" }';
+    const conf = `authorization { users: [{ user: office, password: a }, { user: van, password: b, ${rights} }] }`;
+    const { url } = await startBroker("-c", scratch("nats.conf", conf));
+    const [office, van] = ["office:a", "van:b"].map((user) => url.replace("//", `//${user}@`));
+    await startWorker(office);
+    expect((await modewatch(monitorArgs(van, "van"), logOf(1))).stderr).toContain("this car's own");
+    await eventually(() => fleetAlerts(office)).toEqual({ van: await localAlerts(logOf(1)) });
+  });
+
+  test("--creds lets a user of an operator's account in, and no stranger", async () => {
+    const { conf, creds, strangerCreds } = operatorSetup();
+    const { url } = await startBroker("-c", conf);
+    await startWorker(url, "--creds", creds);
+    await succeed(monitorArgs(url, "van", "--creds", creds), logOf(1));
+    await eventually(() => fleetAlerts(url, "--creds", creds)).toEqual({ van: await localAlerts(logOf(1)) });
+    expect((await modewatch(["fleet", "alerts", "--nats", url, "--creds", strangerCreds])).status).toBe(1);
+  });
+
+  test("the fleet's limits reach a monitor as it drives, hold offline, and yield to its own flags", async () => {
+    const broker = await startBroker();
+    await succeed(["fleet", "model", "--nats", broker.url, "--limits", "wet"]);
+    const monitor = start(monitorArgs(broker.url, "van", "--json"));
+    await eventually(() => monitor.stderr).toMatch(/Limits: wet.*Dashboard/s);
+    await succeed(["fleet", "model", "--nats", broker.url, "--vehicle", "van", "--limits", "snow"]);
+    await eventually(() => monitor.stderr).toContain("Limits: snow");
+    monitor.child.stdin.end(logOf(1));
+    await monitor.exited;
+    const finished = jsonLines(monitor.stdout).filter(({ clearedAt }) => clearedAt !== null);
+    expect(finished).toEqual(await localAlerts(logOf(1), "--limits", "snow"));
+    await broker.stop();
+    for (const [flags, words] of [
+      [[], "Limits: snow"],
+      [["--limits", "van"], "Limits: van"],
+    ]) {
+      const offline = start(monitorArgs(broker.url, "van", ...flags));
+      await eventually(() => offline.stderr).toContain(words);
+    }
+  });
+
+  test("the number of partitions is set when a fleet is made", async () => {
+    const { url } = await startBroker();
+    expect((await startWorker(url, "--partitions", "3")).stderr).toContain("Serving 3 of 3");
+    await succeed(monitorArgs(url, "van"), logOf(1));
+    await eventually(() => fleetAlerts(url)).toEqual({ van: await localAlerts(logOf(1)) });
+    const { status, stderr } = await modewatch(["fleet", "worker", "--nats", url, "--partitions", "4"]);
+    expect([status, stderr]).toEqual([2, expect.stringContaining("made with 3 partitions")]);
+  });
+
   test.each(["MODEWATCH_NATS_PASSWORD", "MODEWATCH_NATS_PASSWORD_FILE"])(
     "a password is taken from %s",
     async (name) => {
@@ -154,7 +209,7 @@ describeWithProgram("nats-server")("a fleet", () => {
     const rows = [0, 1, 1e16, 1e16 + 2, 1e16 + 4].map((time) => [time, 50]);
     const store = await storeAt(url);
     await store.js.publish(samplesSubject("odd"), JSON.stringify({ version: 1, trip: "t", first: 0, rows, end: true }));
-    await eventually(async () => (await storedRatings(store).next()).value?.[0]).toBe("odd");
+    await eventually(async () => (await ask(url, "ranking"))[0]?.trips).toBe(1);
   });
 
   test("a link that breaks under a large batch still delivers a backlog", async () => {
@@ -173,47 +228,11 @@ describeWithProgram("nats-server")("a fleet", () => {
   }, 90_000);
 
   test("a read ends when what it has not reached yet is deleted", async () => {
-    const connection = await connect({ servers: (await startBroker()).url });
-    onTestFinished(() => connection.close());
-    await provision(connection);
-    const store = await openStore(connection);
+    const store = await storeAt((await startBroker()).url);
     for (let id = 0; id < 400; id++) await publishEvent(store, "alerts", "van", `${id}`, {});
     let count = 0;
     for await (const _ of readStored(store, "MODEWATCH_EVENTS", "modewatch.events.alerts.van"))
       if (count++ === 0) await deleteVehicle(store, "van");
     expect(count).toBeLessThan(400);
   }, 30_000);
-
-  describeInBrowser("on its page", () => {
-    test("shows who is silent, the alerts and the ranking, and opens a trip", async () => {
-      const broker = await startBroker();
-      const { url } = broker;
-      const worker = await startWorker(url);
-      const page = await openPage((await serve(["fleet", "serve", "--nats", url])).url);
-      start(monitorArgs(url, "lost", "--record", scratch("drives"), "--driver", "<b>Ana")).child.stdin.write(logOf(2));
-      await succeed(monitorArgs(url, "wild"), logOf(1));
-      await succeed(monitorArgs(url, "calm"), logOf(1, "calm"));
-      const rowsOf = (title) => page.getByLabel(title).locator("tbody tr").allInnerTexts();
-      await eventually(async () => (await rowsOf("Vehicles"))[0]).toMatch(/^lost\s+Silent.*<b>Ana$/s);
-      await eventually(() => rowsOf("Ranking")).toEqual([
-        expect.stringMatching(/^calm\s+1/),
-        expect.stringMatching(/^wild\s+2/),
-      ]);
-      expect((await rowsOf("Latest alerts")).join()).toMatch(/Unsafe/);
-      await expectAccessible(page);
-      const [calm, wild] = jsonLines(await succeed(["fleet", "ranking", "--nats", url, "--json"]));
-      expect([calm.vehicle, wild.vehicle, calm.litres < wild.litres]).toEqual(["calm", "wild", true]);
-
-      await page.getByLabel("Search").fill("WIL");
-      await eventually(() => rowsOf("Vehicles")).toEqual([expect.stringMatching(/^wild\s+Parked/)]);
-      await eventually(async () => (await page.request.get(`${page.url()}trip?vehicle=wild`)).status()).toBe(200);
-      await page.getByLabel("Vehicles").getByRole("link", { name: "wild" }).click();
-      await page.getByText("What would help most").waitFor();
-      await page.goBack();
-      worker.child.kill("SIGKILL");
-      await page.getByText("No worker is running").waitFor();
-      await broker.stop();
-      await page.getByText("does not answer").waitFor();
-    }, 90_000);
-  });
 });

@@ -18,8 +18,10 @@ const isListening = (port) =>
 
 export async function startBroker(...more) {
   const port = await freePort();
-  const args = ["-js", "-a", "127.0.0.1", "-p", `${port}`, "-sd", scratch("store"), ...more];
+  const folder = scratch("store");
+  const args = ["-js", "-a", "127.0.0.1", "-p", `${port}`, "-sd", folder, ...more];
   const broker = {
+    folder,
     url: `nats://127.0.0.1:${port}`,
     async start() {
       broker.stop = startProgram("nats-server", args);
@@ -70,12 +72,20 @@ export const monitorArgs = (url, vehicle, ...more) => [
 
 export const localAlerts = async (log, ...more) => jsonLines(await succeed(["alerts", "-", "--json", ...more], log));
 
+const FLEET_FIELDS = ["trip", "id", "driver", "time", "excused", "latitude", "longitude"];
+const withoutFleetFields = (alert) =>
+  Object.fromEntries(Object.entries(alert).filter(([key]) => !FLEET_FIELDS.includes(key)));
+
+export const ask = async (url, ...args) => jsonLines(await succeed(["fleet", ...args, "--nats", url, "--json"]));
+export const scoredIn = async (url, ...args) => (await ask(url, "ranking", ...args)).filter(({ scores }) => scores);
+export const getJson = async (url) => (await fetch(url)).json();
+
 /** By vehicle, without the fields that the fleet adds. */
 export async function fleetAlerts(url, ...more) {
   const byVehicle = {};
   const { stdout } = await modewatch(["fleet", "alerts", "--nats", url, "--json", ...more]);
-  for (const { vehicle, trip: _, ...alert } of jsonLines(stdout))
-    byVehicle[vehicle] = [...(byVehicle[vehicle] ?? []), alert];
+  for (const { vehicle, ...alert } of jsonLines(stdout))
+    byVehicle[vehicle] = [...(byVehicle[vehicle] ?? []), withoutFleetFields(alert)];
   return byVehicle;
 }
 

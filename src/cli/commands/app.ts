@@ -29,9 +29,12 @@ async function serve(flags: ServingFlags): Promise<void> {
   const stopped = firstValueFrom(stopSignals());
   const { startWebServer } = await import("../../node/web/web-server.js");
   // Under a path of its own, its service worker cannot answer for a dashboard that later has the same port.
-  const { server, url } = await startWebServer(await webOptionsFrom(flags, ""), {
-    "GET /": (_, response) => response.writeHead(302, { Location: "phone/" }).end(),
-  });
+  const { server, url } = await startWebServer(
+    { ...(await webOptionsFrom(flags, "")), mayCallOut: true },
+    {
+      "GET /": (_, response) => response.writeHead(302, { Location: "phone/" }).end(),
+    },
+  );
   await announce("App", url.replace(/\/(?=\?|$)/, "/phone/"), flags);
   await stopped;
   server.close().closeAllConnections();

@@ -3,10 +3,9 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { Command } from "commander";
 import { firstValueFrom, lastValueFrom, takeUntil } from "rxjs";
 import type { Alert } from "../../classify/assessment.js";
-import { InputError } from "../../drive/input-error.js";
 import type { Address } from "../../fleet/connection.js";
 import { signalsOf } from "../../model/features.js";
-import { onAlert, onAssessment } from "../../monitor/events.js";
+import { type MonitorSettings, onAlert, onAssessment } from "../../monitor/events.js";
 import { Recorder } from "../../node/files/recorder.js";
 import { USER_FOLDER } from "../../node/files/user-folder.js";
 import { parseBrokerAddress } from "../../node/links/address.js";
@@ -35,6 +34,7 @@ interface Flags extends JudgingFlags, ServingFlags, Partial<Address> {
   publish?: string;
   baud?: number;
   adapt?: boolean;
+  sendPositions?: boolean;
 }
 
 const DRIVES_FOLDER = join(USER_FOLDER, "drives");
@@ -66,6 +66,7 @@ export function addMonitor(program: Command): void {
     .option("--no-record", "do not save the drive, nor add it to the logbook")
     .option("--driver <name>", "who drives, for the recording")
     .option("--vehicle <id>", "which car it is, for the recording and the fleet")
+    .option("--send-positions", "with --nats: also tell the fleet where the car is")
     .option("--publish <address>", "also send each alert to mqtt://HOST:PORT/TOPIC")
     .option("--baud <rate>", "a serial device's rate (default: found by trying)", wholeNumberIn(300, 4_000_000))
     .option("--adapt", "when the trip ends, update the --model file with it")
@@ -73,9 +74,18 @@ export function addMonitor(program: Command): void {
     .action(monitor);
 }
 
+type Fleet = Awaited<ReturnType<typeof import("../joining.js").joinFleet>>;
+
 async function monitor(address: string, flags: Flags): Promise<void> {
-  const { vehicle, record = DRIVES_FOLDER } = flags;
-  const settings = await settingsFrom(flags);
+  const { nats, record = DRIVES_FOLDER } = flags;
+  const own = await settingsFrom(flags);
+  const fleet =
+    nats === undefined ? undefined : await (await import("../joining.js")).joinFleet({ ...flags, nats }, record, own);
+  await watchCar(address, flags, fleet?.settings ?? own, fleet).finally(fleet?.close);
+}
+
+async function watchCar(address: string, flags: Flags, settings: MonitorSettings, fleet?: Fleet): Promise<void> {
+  const { vehicle, record = DRIVES_FOLDER, sendPositions = false } = flags;
   const { driver } = settings;
   const signals = signalsOf(settings.model);
   const link = await openLink(address, { ...(await parseOptionsFrom(flags)), signals, baud: flags.baud });
@@ -91,13 +101,13 @@ async function monitor(address: string, flags: Flags): Promise<void> {
 
   // The timer must not keep the process once all is delivered.
   const deadline = firstValueFrom(stopSignals()).then(() => sleep(CLOSING_MILLISECONDS, undefined, { ref: false }));
-  const uplink = flags.nats === undefined ? undefined : await startUplink({ ...flags, nats: flags.nats }, record);
+  const uplink = await fleet?.start(session);
   const facts = { recording: newRecordingId(new Date()), ...(driver && { driver }), ...(vehicle && { vehicle }) };
   const allFacts = () => ({ ...link.facts, ...facts });
   const recorder: Recorder | undefined = record
     ? new Recorder(record, allFacts, signals, remark, (path) => {
         void logbook?.follow(new RecordingFiles(USER_FOLDER).idOf(path));
-        uplink?.follow(path, allFacts(), () => recorder?.flush());
+        uplink?.follow(path, allFacts(), sendPositions, () => recorder?.flush());
       })
     : undefined;
   const publisher = broker && (await import("../../node/links/mqtt.js")).mqttPublisher(broker, remark);
@@ -135,11 +145,4 @@ async function followInLogbook(session: Dashboard["session"]) {
 function printAlert(alert: Alert, { json }: Flags): void {
   if (json) print(JSON.stringify(alert));
   else if (alert.clearedAt === null) print(describeAlert(alert));
-}
-
-async function startUplink(flags: Flags & Address, folder: string | false) {
-  if (flags.vehicle === undefined) throw new InputError("--nats needs --vehicle, this car's id in the fleet");
-  if (!folder) throw new InputError("--nats sends the drive from its recording, so it cannot go with --no-record");
-  const { Uplink } = await import("../../fleet/vehicle/uplink.js");
-  return Uplink.start(flags, flags.vehicle, folder, remark);
 }

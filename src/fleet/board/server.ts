@@ -1,100 +1,96 @@
-import type { JsMsg } from "@nats-io/jetstream";
-import { InputError } from "../../drive/input-error.js";
+import type { IncomingMessage } from "node:http";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import type { Remark } from "../../drive/log.js";
-import type { SpeedUnit } from "../../drive/units.js";
-import {
-  parameterOf,
-  type Routes,
-  startWebServer,
-  type WebOptions,
-  type WebServer,
-} from "../../node/web/web-server.js";
-import { reportOn } from "../../report/report.js";
-import { reportPage } from "../../report/report-page.js";
-import { storedLog } from "../archive.js";
-import type { FleetAlert, RatedRecording, Sighting } from "../events.js";
-import {
-  BROADCASTS,
-  checkVehicle,
-  EVENTS_STREAM,
-  type EventKind,
-  eventSubject,
-  vehicleIn,
-  vehicleKey,
-} from "../names.js";
+import type { Units } from "../../drive/units.js";
+import { clamp } from "../../drive/units.js";
+import { callLogbook } from "../../node/dashboard/logbook-route.js";
+import { parameterOf, type Routes, startWebServer, type WebOptions } from "../../node/web/web-server.js";
+import { latestAlerts } from "../index/alerts.js";
+import { FleetLogbook } from "../index/fleet-logbook.js";
+import { IndexKeeper } from "../index/keeper.js";
+import { Standings } from "../index/standings.js";
+import { placingHeader, placingLine } from "../placing.js";
 import { FleetSettings } from "../settings.js";
-import { consumerFrom, consumeWhileAlive, contentOf, listen, type Store, withRetries } from "../store.js";
-import { parseCheckpoint } from "../worker/checkpoint.js";
-import { Board } from "./board.js";
+import type { Store } from "../store.js";
+import type { Coaching, Live } from "./answers.js";
+import { liveBoard } from "./feed.js";
 
-/** The feed starts this many events back. */
-const RECENT_EVENTS = 1000;
+const MOST_ROWS = 2000;
 
-export async function serveBoard(store: Store, web: WebOptions, units: SpeedUnit, remark: Remark): Promise<WebServer> {
-  const board = new Board(units);
-  await feed(board, store);
+const countIn = (request: IncomingMessage, name: string) =>
+  Math.floor(clamp(Number(parameterOf(request, name)) || 1, 1, MOST_ROWS));
+
+function asJson(answer: (request: IncomingMessage) => Promise<object>): Routes[string] {
+  return async (request, response) => {
+    const json = JSON.stringify(await answer(request));
+    response.setHeader("Content-Type", "application/json").end(json);
+  };
+}
+
+/** Gives the URL, and what stops it. */
+export async function serveFleet(store: Store, indexPath: string, web: WebOptions, units: Units, remark: Remark) {
   const settings = new FleetSettings(store, remark);
+  const index = new IndexKeeper(store, settings, indexPath);
+  const board = await liveBoard(store);
+  index.forgotten.subscribe(({ storedBy, vehicle }) => board.forget(storedBy, vehicle));
+  void index.run(() => board.sightings.keys(), remark);
+  const logbook = new FleetLogbook(store, settings, index);
+
+  const standingsFor = (request: IncomingMessage) => {
+    const [by, since, until] = ["by", "since", "until"].map((name) => parameterOf(request, name));
+    for (const vehicle of board.sightings.keys()) index.indexer.addVehicle(vehicle);
+    const standings = new Standings(index.database, { by: by === "vehicle" ? by : "driver", since, until });
+    const all = standings.order(parameterOf(request, "search"));
+    const [placed, unscored] = [
+      all.filter(({ place }) => place !== null).reverse(),
+      all.filter(({ place }) => place === null),
+    ];
+    return { by: by === "vehicle" ? by : "driver", standings, placed, unscored };
+  };
   const routes: Routes = {
-    "GET /overview": async (request, response) => {
+    "GET /live": asJson(async (request): Promise<Live> => {
       // Without the broker, the board would show a past as if it were the present.
       await store.connection.rtt();
-      response.setHeader("Content-Type", "application/json");
-      response.end(JSON.stringify(board.overview(parameterOf(request, "search"), Date.now())));
+      const search = parameterOf(request, "search");
+      const alerts = latestAlerts(index.database, search, countIn(request, "alerts")).map(
+        ({ recording: _, ...alert }) => alert,
+      );
+      return {
+        ...board.view(search, countIn(request, "vehicles"), Date.now()),
+        ...units,
+        alerts,
+        behind: index.behind,
+      };
+    }),
+    "GET /coaching": asJson(async (request): Promise<Coaching> => {
+      const { standings, placed, unscored } = standingsFor(request);
+      const some = (list: typeof placed) =>
+        list.slice(0, countIn(request, "count")).map((own) => standings.placingOf(own));
+      return {
+        placings: some(placed),
+        unscored: some(unscored),
+        counts: { placings: placed.length, unscored: unscored.length },
+      };
+    }),
+    "GET /coaching.csv": (request, response) => {
+      const { by, standings, placed, unscored } = standingsFor(request);
+      async function* lines() {
+        yield placingHeader(by);
+        for (const own of [...placed, ...unscored])
+          yield await nextTurnOfLoop(placingLine(standings.placingOf(own), units));
+      }
+      return pipeline(Readable.from(lines()), response.setHeader("Content-Type", "text/csv; charset=utf-8"));
     },
-    "GET /trip": async (request, response) => {
-      const vehicle = checkVehicle(parameterOf(request, "vehicle"));
-      const state = parseCheckpoint(await store.states.get(vehicleKey(vehicle)));
-      if (!state) throw new InputError(`No trip of ${vehicle} is stored yet. A new one takes 10 seconds to appear.`);
-      await settings.refresh();
-      const reports = await reportOn(storedLog(store, vehicle, state.recording), settings.of(vehicle).setup);
-      response
-        .setHeader("Content-Type", "text/html; charset=utf-8")
-        .end(reportPage(reports, [], { units }, `the fleet's, for ${vehicle}`));
+    "POST /logbook": (request, response) => callLogbook(logbook, request, response),
+  };
+  const { server, url } = await startWebServer(web, routes);
+  return {
+    url,
+    close() {
+      server.close().closeAllConnections();
+      index.save();
     },
   };
-  return startWebServer(web, routes);
-}
-
-async function feed(board: Board, store: Store): Promise<void> {
-  const { js, states } = store;
-  listen(store, BROADCASTS.workers, () => board.hearWorker(Date.now()));
-  listen(store, BROADCASTS.deleted, (message) => board.forget(message.string()));
-  listen(store, BROADCASTS.sightings, (message) => {
-    const sightings = contentOf<Sighting[]>(message);
-    if (Array.isArray(sightings)) for (const sighting of sightings) board.see(sighting);
-  });
-
-  const { last_seq: last } = (await (await js.streams.get(EVENTS_STREAM)).info(true)).state;
-  await follow(store, "alerts", Math.max(1, last - RECENT_EVENTS), (message) => {
-    const alert = contentOf<FleetAlert>(message);
-    if (alert?.vehicle) board.hear(alert, message.time.getTime());
-  });
-  await follow(store, "ratings", 1, (message) => {
-    const rating = contentOf<RatedRecording>(message);
-    if (rating?.legs) board.rate(vehicleIn(message.subject), rating);
-  });
-  for await (const entry of await withRetries(() => states.history({ key: vehicleKey("*") }))) {
-    const state = parseCheckpoint(entry);
-    if (state) board.see(state.sighting);
-  }
-}
-
-/** Settles once the events are being read, which goes on for as long as the connection is open. */
-async function follow(store: Store, kind: EventKind, from: number, hear: (message: JsMsg) => void): Promise<void> {
-  let next = from;
-  const open = async () => consumeWhileAlive(await consumerFrom(store, EVENTS_STREAM, eventSubject(kind, "*"), next));
-  const readOn = async (messages: AsyncIterable<JsMsg>) => {
-    for await (const message of messages) {
-      hear(message);
-      next = message.seq + 1;
-    }
-  };
-  const readForEver = async (first: AsyncIterable<JsMsg>) => {
-    await readOn(first).catch(() => {});
-    while (!store.connection.isClosed())
-      await open()
-        .then(readOn)
-        .catch(() => {});
-  };
-  void readForEver(await open());
 }

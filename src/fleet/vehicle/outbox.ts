@@ -4,18 +4,20 @@ import { existsSync } from "node:fs";
 import { open, readdir, readFile, rm } from "node:fs/promises";
 import { join } from "node:path";
 import pLimit from "p-limit";
-import type { ChannelDefinition } from "../../drive/channels.js";
 import { CHANNELS } from "../../drive/channels.js";
 import type { Remark } from "../../drive/log.js";
-import { FACT_COLUMNS } from "../../drive/log.js";
+import { type Row, rowsIn } from "../../monitor/batch-rows.js";
 import { PRIVATE, replaceFile } from "../../node/files/replace-file.js";
-import type { Row } from "../batch.js";
 
-interface Bookmark {
+export interface Bookmark {
   vehicle: string;
   trip: string;
   started: string;
   driver?: string;
+  /** As the driver chose for this drive. */
+  withPositions?: boolean;
+  /** It is being sent anew, as the broker has lost some of it. */
+  again?: boolean;
   bytes: number;
   rows: number;
 }
@@ -27,24 +29,19 @@ export interface Chunk {
   isAll: boolean;
 }
 
-const UNSENT_COLUMNS: string[] = [
-  ...Object.values<ChannelDefinition>(CHANNELS).flatMap(({ column, isPosition }) => (isPosition ? column : [])),
-  ...FACT_COLUMNS.map(([, column]) => column),
-];
 const SUFFIX = ".unsent";
 const CHUNK_BYTES = 2 ** 16;
-const LINE_END = 10;
 /** A bookmark that lags only makes some rows go twice, so a memory card is spared more frequent writes. */
-const SAVING_MILLISECONDS = 15_000;
+export const SAVING_MILLISECONDS = 15_000;
 
 export class UnsentRecording {
   private savedAt = performance.now();
   /** Writes take turns, so that a slow one cannot bring back the bookmark of a finished recording. */
   private readonly inTurn = pLimit(1);
-  private header: string[] | undefined;
+  private header: string | undefined;
 
   constructor(
-    private readonly path: string,
+    readonly path: string,
     readonly bookmark: Bookmark,
   ) {}
 
@@ -70,19 +67,15 @@ export class UnsentRecording {
     // A recording that its owner has deleted must not hold up the later ones.
     if (!existsSync(this.path)) return { columns: [CHANNELS.time.column], rows: [], bytes: 0, isAll: true };
     const read = await this.bytesFrom(position);
-    this.header ??= /^.*(?=\n)/.exec(`${await this.bytesFrom(0)}`)?.[0].split(",");
-    const { header = [CHANNELS.time.column] } = this;
-    const sent = [...header.keys()].filter((at) => !UNSENT_COLUMNS.includes(header[at]));
-    const rows: Row[] = [];
-    let start = 0;
-    for (let end = read.indexOf(LINE_END); end >= 0 && rows.length < mostRows; end = read.indexOf(LINE_END, start)) {
-      const row = rowIn(read.toString("latin1", start, end), sent);
-      if (row) rows.push(row);
-      start = end + 1;
-    }
-    const width = Math.max(1, ...rows.map((row) => row.length));
-    const columns = sent.slice(0, width).map((at) => header[at]);
-    return { columns, rows, bytes: start, isAll: start === 0 || (read.length < CHUNK_BYTES && rows.length < mostRows) };
+    this.header ??= /^.*(?=\n)/.exec(`${await this.bytesFrom(0)}`)?.[0];
+    const lines = read.toString("latin1").split("\n").slice(0, -1).slice(0, mostRows);
+    const bytes = lines.reduce((sum, line) => sum + line.length + 1, 0);
+    const isAll = bytes === 0 || (read.length < CHUNK_BYTES && lines.length < mostRows);
+    return {
+      ...rowsIn(this.header ?? CHANNELS.time.column, lines, this.bookmark.withPositions ?? false),
+      bytes,
+      isAll,
+    };
   }
 
   async markDelivered({ rows, bytes }: Chunk): Promise<void> {
@@ -107,12 +100,4 @@ export class UnsentRecording {
       .finally(() => file.close());
     return buffer.subarray(0, bytesRead);
   }
-}
-
-/** Undefined for the header, and for what a power cut left. */
-function rowIn(line: string, sent: readonly number[]): Row | undefined {
-  const cells = line.split(",");
-  const row = sent.map((at) => (cells[at] ? Number(cells[at]) : null));
-  if (row[0] === null || row.some((reading) => !Number.isFinite(reading ?? 0))) return undefined;
-  return row.slice(0, row.findLastIndex((reading) => reading !== null) + 1);
 }

@@ -1,49 +1,39 @@
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import type { ConsumerMessages, JsMsg } from "@nats-io/jetstream";
 import pLimit from "p-limit";
-import { storedBatches } from "../archive.js";
+import type { Remark } from "../../drive/log.js";
 import { parseBatch } from "../batch.js";
-import { alertId, type Sighting } from "../events.js";
-import {
-  BROADCASTS,
-  type EventKind,
-  ID,
-  partitionKey,
-  partitionOf,
-  samplesStream,
-  vehicleIn,
-  vehicleKey,
-} from "../names.js";
+import type { Sighting } from "../events.js";
+import { BROADCASTS, ID, partitionKey, partitionOf, samplesStream, vehicleIn, vehicleKey } from "../names.js";
+import { consumeWhileAlive, lastKept } from "../reading.js";
 import type { FleetSettings } from "../settings.js";
-import { consumeWhileAlive, publishEvent, type Store } from "../store.js";
-import { advance } from "./advance.js";
-import type { Checkpoint } from "./checkpoint.js";
+import { contentOf, publishEvent, type Store } from "../store.js";
 import { parseCheckpoint } from "./checkpoint.js";
+import type { Event } from "./judge.js";
+import { makeRoom } from "./room.js";
+import { Vehicle } from "./vehicle.js";
 
 /** After a failure, up to this much is handled again. */
-const CHECKPOINT_MILLISECONDS = 10_000;
-const SIGHTINGS_MILLISECONDS = 250;
+const CHECKPOINT_MILLISECONDS = 20_000;
+const ROOM_MILLISECONDS = 5000;
+const REVIEW_MILLISECONDS = 250;
 const MOST_SIGHTINGS = 1000;
 const MOST_WAITING = 500;
-const WRITES_AT_ONCE = 200;
-
-type Event = [kind: EventKind, vehicle: string, id: string, content: object];
-
-interface LoadedVehicle {
-  state: Checkpoint | undefined;
-  /** Of its checkpoint, which is replaced only if no one else has written it since. */
-  revision: number;
-  hasChanged: boolean;
-}
+const WRITES_AT_ONCE = 100;
 
 /** Handles one partition's batches in order, from its last checkpoint, until it is stopped or anything fails. */
 export class Partition {
   readonly finished: Promise<void>;
-  private readonly vehicles = new Map<string, LoadedVehicle>();
+  private readonly stream: string;
+  private readonly vehicles = new Map<string, Vehicle>();
+  /** When each vehicle with a recording under way needs a review, whether or not it is loaded. */
+  private due = new Map<string, number>();
   private readonly sightings = new Map<string, Sighting>();
   private readonly waiting: JsMsg[] = [];
   private position = 0;
   private savedPosition = 0;
+  /** The broker's time at the last batch, and ours. It stands still while there is a backlog. */
+  private clock = { broker: Date.now(), ours: performance.now(), isBehind: true };
   private messages: ConsumerMessages | undefined;
   private isStopping = false;
   private readonly queue = pLimit(1);
@@ -53,43 +43,46 @@ export class Partition {
     private readonly number: number,
     private readonly store: Store,
     private readonly settings: FleetSettings,
+    private readonly remark: Remark,
   ) {
+    this.stream = samplesStream(number);
     this.finished = this.run();
   }
 
-  stop(): void {
+  /** With a `fault`, no checkpoint is written, as the broker may no longer have what that would say was handled. */
+  stop(fault?: Error): void {
+    this.failure ??= fault;
     this.isStopping = true;
     this.messages?.stop();
   }
 
   /** Keeps a deleted vehicle from coming back with the next checkpoint. */
   forget(vehicle: string): void {
-    const drop = async () => {
-      this.vehicles.delete(vehicle);
-      this.sightings.delete(vehicle);
-    };
-    this.inTurn(drop).catch(() => this.stop());
+    this.soon(async () => {
+      for (const own of [this.vehicles, this.sightings, this.due]) own.delete(vehicle);
+    });
   }
 
   private async run(): Promise<void> {
-    const { js, states } = this.store;
-    this.position = this.savedPosition = Number((await states.get(partitionKey(this.number)))?.string() ?? 0);
-    const consumer = await js.consumers.get(samplesStream(this.number), {
+    await this.restore();
+    const consumer = await this.store.js.consumers.get(this.stream, {
       opt_start_seq: this.position + 1,
       inactive_threshold: 30_000,
     });
+    this.clock.isBehind = (await consumer.info(true)).num_pending > 0;
     const messages = await consumeWhileAlive(consumer, MOST_WAITING);
     this.messages = messages;
     if (this.isStopping) messages.stop();
-    // Partitions that start together must not all checkpoint together.
-    const period = CHECKPOINT_MILLISECONDS * (1 - 0.3 * Math.random());
+    const every = (period: number, work: () => Promise<void>) => setInterval(() => this.soon(work), period);
     const timers = [
-      setInterval(() => this.inTurn(() => this.checkpoint()).catch(() => messages.stop()), period),
-      setInterval(() => this.broadcast(), SIGHTINGS_MILLISECONDS),
+      // Partitions that start together must not all checkpoint together.
+      every(CHECKPOINT_MILLISECONDS * (1 - 0.5 * Math.random()), () => this.checkpoint()),
+      every(ROOM_MILLISECONDS, () => makeRoom(this.store, this.stream, this.position, this.remark)),
+      every(REVIEW_MILLISECONDS, () => this.review()),
     ];
     try {
       for await (const message of messages) {
-        if (this.waiting.push(message) === 1) this.inTurn(() => this.handleWaiting()).catch(() => messages.stop());
+        if (this.waiting.push(message) === 1) this.soon(() => this.handleWaiting());
         if (this.waiting.length >= MOST_WAITING) await this.inTurn(async () => {});
       }
       await this.inTurn(() => this.checkpoint());
@@ -100,12 +93,35 @@ export class Partition {
     }
   }
 
-  /** Batches and checkpoints take turns. After one has failed, no other is begun. */
+  private async restore(): Promise<void> {
+    const { states } = this.store;
+    const [saved, due] = await Promise.all([states.get(partitionKey(this.number)), states.get(this.dueKey)]);
+    this.due = new Map(due && contentOf(due));
+    this.savedPosition = Number(saved?.string() ?? 0);
+    this.position = await lastKept(this.store, this.stream, {
+      sequence: this.savedPosition,
+      time: saved?.created.getTime() ?? 0,
+    });
+    if (this.position < this.savedPosition)
+      this.remark(
+        `the broker has lost batches of partition ${this.number} that it had acknowledged. Each monitor sends its own again`,
+      );
+  }
+
+  private get dueKey(): string {
+    return `due.${this.number}`;
+  }
+
+  private soon(work: () => Promise<void>): void {
+    this.inTurn(work).catch(() => this.stop());
+  }
+
+  /** Batches, reviews and checkpoints take turns. After one has failed, no other is begun. */
   private inTurn(work: () => Promise<void>): Promise<void> {
     return this.queue(async () => {
       if (!this.failure)
         await work().catch((error) => {
-          this.failure = error;
+          this.failure ??= error;
         });
       if (this.failure) throw this.failure;
     });
@@ -115,72 +131,93 @@ export class Partition {
   private async handleWaiting(): Promise<void> {
     await nextTurnOfLoop();
     const messages = this.waiting.splice(0);
-    const vehicles = messages.map(({ subject }) => vehicleIn(subject));
-    const unknown = new Set(vehicles.filter((vehicle) => !this.vehicles.has(vehicle) && this.owns(vehicle)));
-    await Promise.all([...unknown].map((vehicle) => this.load(vehicle)));
-    const events = messages.flatMap((message, at) => this.handle(message, vehicles[at]));
-    // One after another, so that they are stored in order even if one fails.
-    for (const event of events) await publishEvent(this.store, ...event);
+    const ids = messages.map(({ subject }) => vehicleIn(subject));
+    await this.load(ids);
+    const events: Event[] = [];
+    for (const [at, message] of messages.entries()) {
+      const { streamSequence: sequence, timestampNanos, pending } = message.info;
+      const heardAt = Math.round(timestampNanos / 1e6);
+      this.clock = { broker: heardAt, ours: performance.now(), isBehind: pending > 0 };
+      const vehicle = this.vehicles.get(ids[at]);
+      if (vehicle?.hasHandled(sequence, heardAt)) continue;
+      const batch = vehicle ? parseBatch(message.string()) : `${message.subject} is no vehicle's subject`;
+      if (typeof batch === "string") {
+        const { stream } = this;
+        events.push(["rejected", vehicle?.id ?? "_", `${stream} ${sequence}`, { stream, sequence, reason: batch }]);
+      } else if (vehicle) {
+        if (vehicle.needsPast(batch)) await vehicle.recallPast({ batch, sequence, heardAt });
+        vehicle.take({ batch, sequence, heardAt });
+        this.collect(vehicle, events);
+      }
+    }
+    await this.publish(events);
     this.position = (messages.at(-1) as JsMsg).seq;
   }
 
-  private owns(vehicle: string): boolean {
-    return ID.test(vehicle) && partitionOf(vehicle) === this.number;
-  }
-
-  private handle(message: JsMsg, vehicle: string): Event[] {
-    const { streamSequence: sequence, timestampNanos } = message.info;
-    const loaded = this.vehicles.get(vehicle);
-    if (!loaded) return [this.rejection("_", sequence, `${message.subject} is no vehicle's subject`)];
-    if (sequence <= (loaded.state?.handled ?? 0)) return [];
-    const batch = parseBatch(message.string());
-    if (typeof batch === "string") return [this.rejection(vehicle, sequence, batch)];
-
-    const delivery = { vehicle, batch, sequence, heardAt: Math.round(timestampNanos / 1e6) };
-    const { state, alerts, ended } = advance(loaded.state, delivery, this.settings.of(vehicle));
-    loaded.state = state;
-    loaded.hasChanged = true;
-    this.sightings.set(vehicle, state.sighting);
-    return [
-      ...alerts.map((alert): Event => ["alerts", vehicle, `${alertId(alert)} ${alert.clearedAt === null}`, alert]),
-      ...ended.map((recording): Event => ["ended", vehicle, recording.trip, recording]),
-    ];
-  }
-
-  private rejection(vehicle: string, sequence: number, reason: string): Event {
-    const stream = samplesStream(this.number);
-    return ["rejected", vehicle, `${stream} ${sequence}`, { stream, sequence, reason }];
-  }
-
-  private async load(vehicle: string): Promise<void> {
-    const entry = await this.store.states.get(vehicleKey(vehicle));
-    const state = entry?.operation === "PUT" ? (parseCheckpoint(entry) ?? (await this.rebuild(vehicle))) : undefined;
-    this.vehicles.set(vehicle, { state, revision: entry?.revision ?? 0, hasChanged: false });
-  }
-
-  /** A checkpoint that is broken is worked out again from the batches that led to it. */
-  private async rebuild(vehicle: string): Promise<Checkpoint | undefined> {
-    let state: Checkpoint | undefined;
-    for await (const [batch, sequence] of storedBatches(this.store, vehicle)) {
-      if (sequence > this.position) break;
-      state = advance(state, { vehicle, batch, sequence, heardAt: 0 }, this.settings.of(vehicle)).state;
+  private async review(): Promise<void> {
+    const { broker, ours, isBehind } = this.clock;
+    // A backlog that has been deleted never ends, so a long quiet ends it.
+    const quiet = performance.now() - ours;
+    const now = broker + (this.waiting.length > 0 || (isBehind && quiet < ROOM_MILLISECONDS) ? 0 : quiet);
+    const ids: string[] = [];
+    for (const [id, dueAt] of this.due) if (dueAt <= now) ids.push(id);
+    await this.load(ids);
+    const events: Event[] = [];
+    for (const id of ids) {
+      const vehicle = this.vehicles.get(id) as Vehicle;
+      this.due.delete(id);
+      // One that has no checkpoint has expired, or was deleted.
+      if (vehicle.state.handled === 0) continue;
+      await vehicle.review(now);
+      this.collect(vehicle, events);
     }
-    return state;
+    await this.publish(events);
+    this.broadcast();
+  }
+
+  private collect({ id, state, judge, dueAt }: Vehicle, events: Event[]): void {
+    for (const event of judge.events.splice(0)) events.push(event);
+    this.sightings.set(id, state.sighting);
+    if (dueAt < Infinity) this.due.set(id, dueAt);
+    else this.due.delete(id);
+  }
+
+  /** A vehicle's go one after another, so that they are stored in order even if one fails. */
+  private async publish(events: readonly Event[]): Promise<void> {
+    const last = new Map<string, Promise<unknown>>();
+    for (const event of events)
+      last.set(
+        event[1],
+        Promise.resolve(last.get(event[1])).then(() => publishEvent(this.store, ...event)),
+      );
+    await Promise.all(last.values());
+  }
+
+  /** Without a checkpoint, or with a broken one, a recording under way is worked out again from its stored batches. */
+  private async load(ids: readonly string[]): Promise<void> {
+    const { store, settings, vehicles } = this;
+    const isOurs = (id: string) => ID.test(id) && partitionOf(id, store.partitions) === this.number;
+    const loadOne = async (id: string) => {
+      const entry = await store.states.get(vehicleKey(id));
+      vehicles.set(id, new Vehicle(id, parseCheckpoint(entry), entry?.revision ?? 0, store, settings));
+    };
+    await Promise.all([...new Set(ids.filter((id) => !vehicles.has(id) && isOurs(id)))].map(loadOne));
   }
 
   /** The position is written last, so that it is never ahead of a vehicle. Vehicles that have been quiet are let go. */
   private async checkpoint(): Promise<void> {
     const { states } = this.store;
-    for (const [vehicle, { hasChanged }] of this.vehicles) if (!hasChanged) this.vehicles.delete(vehicle);
-    const changed = [...this.vehicles];
-    const save = async ([vehicle, loaded]: [string, LoadedVehicle]) => {
-      loaded.revision = await states.put(vehicleKey(vehicle), JSON.stringify(loaded.state), {
-        previousSeq: loaded.revision,
+    for (const [id, { hasChanged }] of this.vehicles) if (!hasChanged) this.vehicles.delete(id);
+    const changed = [...this.vehicles.values()];
+    const save = async (vehicle: Vehicle) => {
+      vehicle.revision = await states.put(vehicleKey(vehicle.id), JSON.stringify(vehicle.state), {
+        previousSeq: vehicle.revision,
       });
-      loaded.hasChanged = false;
+      vehicle.hasChanged = false;
     };
+    if (changed.length > 0) await states.put(this.dueKey, JSON.stringify([...this.due]));
     while (changed.length > 0) await Promise.all(changed.splice(0, WRITES_AT_ONCE).map(save));
-    if (this.position > this.savedPosition) await states.put(partitionKey(this.number), `${this.position}`);
+    if (this.position !== this.savedPosition) await states.put(partitionKey(this.number), `${this.position}`);
     this.savedPosition = this.position;
   }
 

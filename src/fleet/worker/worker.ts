@@ -2,9 +2,9 @@ import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ConsumerMessages } from "@nats-io/jetstream";
 import type { Remark } from "../../drive/log.js";
-import { BROADCASTS, PARTITIONS, partitionKey, partitionOf } from "../names.js";
+import { BROADCASTS, partitionKey, partitionOf } from "../names.js";
 import { FleetSettings } from "../settings.js";
-import { listen, type Store } from "../store.js";
+import { faultReporter, listen, type Store } from "../store.js";
 import { Partition } from "./partition.js";
 import { startRating } from "./rater.js";
 
@@ -28,27 +28,33 @@ export class Worker {
   private readonly leases = new Map<number, Lease>();
   private readonly settings: FleetSettings;
   private rating: ConsumerMessages | undefined;
-  private lastFault = "";
+  private readonly reportFault: (error: Error) => void;
+  private needsRepair = false;
 
   constructor(
     private readonly store: Store,
     private readonly remark: Remark,
   ) {
     this.settings = new FleetSettings(store, remark);
+    this.reportFault = faultReporter(remark);
   }
 
   async run(stop: AbortSignal): Promise<void> {
-    const { connection } = this.store;
+    const { connection, partitions, breaks } = this.store;
+    breaks.subscribe(() => this.startOver(new Error("the link to the broker is lost")));
     listen(this.store, BROADCASTS.workers, (message) => this.heardAt.set(message.string(), performance.now()));
     listen(this.store, BROADCASTS.deleted, (message) =>
-      this.leases.get(partitionOf(message.string()))?.partition.forget(message.string()),
+      this.leases.get(partitionOf(message.string(), partitions))?.partition.forget(message.string()),
     );
     let served = 0;
     while (!stop.aborted) {
       if (connection.isClosed()) throw (await connection.closed()) ?? new Error("the broker has closed the connection");
       connection.publish(BROADCASTS.workers, this.id);
-      await this.tick().catch((error) => this.reportFault(error));
-      if (served !== this.leases.size) this.remark(`Serving ${this.leases.size} of ${PARTITIONS.length} partitions`);
+      await this.tick().catch((error) => {
+        this.needsRepair = true;
+        this.reportFault(error);
+      });
+      if (served !== this.leases.size) this.remark(`Serving ${this.leases.size} of ${partitions} partitions`);
       served = this.leases.size;
       await sleep(TICK_MILLISECONDS, undefined, { signal: stop }).catch(() => {});
     }
@@ -57,22 +63,36 @@ export class Worker {
     await Promise.all([...this.leases.values()].map(({ released }) => released));
   }
 
+  /** The broker may come back with less than it had, so all is read from it anew. */
+  private startOver(fault: Error): void {
+    for (const { partition } of this.leases.values()) partition.stop(fault);
+    this.needsRepair = true;
+  }
+
   private async tick(): Promise<void> {
+    const { partitions } = this.store;
     await Promise.all([...this.leases].map(([number, lease]) => this.renew(number, lease)));
+    if (this.needsRepair) {
+      this.rating?.stop();
+      this.rating = undefined;
+      await this.store.repair();
+      this.needsRepair = false;
+    }
     await this.settings.refresh();
     this.rating ??= await startRating(this.store, this.settings, this.remark);
     for (const [id, at] of this.heardAt) if (performance.now() - at > PRESENCE_MILLISECONDS) this.heardAt.delete(id);
-    const share = Math.ceil(PARTITIONS.length / new Set([this.id, ...this.heardAt.keys()]).size);
+    const share = Math.ceil(partitions / new Set([this.id, ...this.heardAt.keys()]).size);
     for (const { partition } of [...this.leases.values()].slice(share)) partition.stop();
-    for (const number of PARTITIONS) if (this.leases.size < share && !this.leases.has(number)) await this.take(number);
+    for (let number = 0; number < partitions; number++)
+      if (this.leases.size < share && !this.leases.has(number)) await this.take(number);
   }
 
   private async renew(number: number, lease: Lease): Promise<void> {
     try {
       lease.revision = await this.store.leases.update(partitionKey(number), this.id, lease.revision);
     } catch (error) {
-      this.reportFault(error as Error);
-      lease.partition.stop();
+      lease.partition.stop(error as Error);
+      this.needsRepair = true;
     }
   }
 
@@ -81,9 +101,11 @@ export class Worker {
     const key = partitionKey(number);
     const present = await leases.get(key);
     if (present?.operation === "PUT") return;
-    const revision = await leases.put(key, this.id, { previousSeq: present?.revision ?? 0 }).catch(() => undefined);
+    const revision = await leases
+      .put(key, this.id, { previousSeq: present?.revision ?? 0 })
+      .catch((error) => (isTaken(error) ? undefined : Promise.reject(error)));
     if (revision === undefined) return;
-    const partition = new Partition(number, this.store, this.settings);
+    const partition = new Partition(number, this.store, this.settings, this.remark);
     const release = async () => {
       await partition.finished.catch((error) => this.reportFault(error));
       this.leases.delete(number);
@@ -93,9 +115,6 @@ export class Worker {
     const lease: Lease = { revision, partition, released: release() };
     this.leases.set(number, lease);
   }
-
-  private reportFault({ message }: Error): void {
-    if (message !== this.lastFault) this.remark(`NATS: ${message}; trying again`);
-    this.lastFault = message;
-  }
 }
+
+const isTaken = ({ message }: Error) => message.includes("wrong last sequence");

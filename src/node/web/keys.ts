@@ -1,7 +1,7 @@
 import { randomBytes, X509Certificate } from "node:crypto";
 import { mkdir, readFile } from "node:fs/promises";
 import { hostname, networkInterfaces } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createSecureContext } from "node:tls";
 import { InputError } from "../../drive/input-error.js";
 import { refusalOf } from "../files/file-error.js";
@@ -27,10 +27,8 @@ export function lanAddresses(): string[] {
 
 /** The keys kept in `folder`, made on first use, so that a bookmark works after a restart. `own` are the user's files. */
 export async function loadKeys(folder: string, own?: { cert: string; key: string }): Promise<Keys> {
-  await mkdir(folder, { recursive: true, mode: 0o700 }).catch(refusalOf(folder));
-  const isToken = (text: string) => /^[\w-]{20,}$/.test(text);
   const tokenPath = join(folder, "token");
-  const token = await kept(tokenPath, isToken, async () => randomBytes(18).toString("base64url"));
+  const token = await keptToken(tokenPath);
   if (own) return { token, tokenPath, ...(await readOwn(own)) };
   const pem = await kept(join(folder, "private.pem"), isCurrent, makeCertificate);
   // This part alone may be handed to a client that should trust the server.
@@ -41,6 +39,15 @@ export async function loadKeys(folder: string, own?: { cert: string; key: string
     async () => cert,
   );
   return { token, tokenPath, cert, key: pem };
+}
+
+export async function keptToken(path: string): Promise<string> {
+  await mkdir(dirname(path), { recursive: true, mode: 0o700 }).catch(refusalOf(dirname(path)));
+  return kept(
+    path,
+    (text) => /^[\w-]{20,}$/.test(text),
+    async () => randomBytes(18).toString("base64url"),
+  );
 }
 
 async function kept(path: string, isGood: (text: string) => boolean, make: () => Promise<string>): Promise<string> {

@@ -28,6 +28,8 @@ export interface WebOptions {
   port: number | undefined;
   /** With them, it listens on every network, over HTTPS. */
   keys?: Keys;
+  /** For the app, whose fleet may be on any host. */
+  mayCallOut?: boolean;
 }
 
 /** By method and path, as "GET /timeline". */
@@ -43,11 +45,16 @@ export interface WebServer {
   url: string;
 }
 
-export async function startWebServer({ pagesFolder, port, keys }: WebOptions, routes: Routes = {}): Promise<WebServer> {
+export async function startWebServer(
+  { pagesFolder, port, keys, mayCallOut }: WebOptions,
+  routes: Routes = {},
+): Promise<WebServer> {
   const access = new Access(keys);
   const servePages = sirv(pagesFolder, { etag: true });
   const respond = async (request: IncomingMessage, response: ServerResponse) => {
     response.setHeaders(new Map(Object.entries({ ...HEADERS, "Content-Type": "text/plain; charset=utf-8" })));
+    if (mayCallOut)
+      response.setHeader("Content-Security-Policy", `${HEADERS["Content-Security-Policy"]}; connect-src *`);
     if (!access.admits(request))
       return response.writeHead(403).end("Forbidden. Open the address that modewatch printed.");
     if (access.cookie) response.setHeader("Set-Cookie", access.cookie);
@@ -63,10 +70,7 @@ export async function startWebServer({ pagesFolder, port, keys }: WebOptions, ro
   const server = keys ? createSecureServer({ cert: keys.cert, key: keys.key }, respond) : createServer(respond);
   server.maxConnections = MOST_CONNECTIONS;
   if (keys) hangUpOnRevocation(server, access);
-  const bound = await listen(server, port, keys ? "0.0.0.0" : LOOPBACK);
-  const url = keys
-    ? `https://${lanAddresses()[0] ?? LOOPBACK}:${bound}/?token=${keys.token}`
-    : `http://${LOOPBACK}:${bound}/`;
+  const url = (await listenOn(server, port, keys !== undefined)) + (keys ? `?token=${keys.token}` : "");
   return { server, access, url };
 }
 
@@ -80,14 +84,21 @@ function hangUpOnRevocation(server: Server, access: Access): void {
   server.on("close", () => clearInterval(watching));
 }
 
-async function listen(server: Server, port: number | undefined, host: string): Promise<number> {
+/** Gives the URL: of this machine alone, or on its networks over HTTPS. */
+export async function listenOn(
+  server: Server,
+  port: number | undefined,
+  isOpen: boolean,
+  usualPort = USUAL_PORT,
+): Promise<string> {
   try {
-    await once(server.listen(port ?? USUAL_PORT, host), "listening");
-    return (server.address() as AddressInfo).port;
+    await once(server.listen(port ?? usualPort, isOpen ? "0.0.0.0" : LOOPBACK), "listening");
+    const bound = (server.address() as AddressInfo).port;
+    return isOpen ? `https://${lanAddresses()[0] ?? LOOPBACK}:${bound}/` : `http://${LOOPBACK}:${bound}/`;
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (code !== "EADDRINUSE" && code !== "EACCES") throw error;
-    if (port === undefined) return listen(server, 0, host);
+    if (port === undefined) return listenOn(server, 0, isOpen);
     const cause = code === "EACCES" ? "needs more rights" : "is in use";
     throw new InputError(`port ${port} ${cause}. Name another with --port, or 0 for any free one`);
   }

@@ -7,6 +7,7 @@ import { download } from "../../ui/download.js";
 import { hasBluetooth } from "../bluetooth.js";
 import type { Phone } from "../device.js";
 import type { Drives } from "../drives.js";
+import { FleetCard } from "./fleet-card.js";
 import "./phone.css";
 
 /** What the app has that a served dashboard has not. */
@@ -20,6 +21,7 @@ export function extrasFor(drives: Drives, session: Session, phone: Phone): Extra
           <h2>Dongle</h2>
           <Dongle drives={drives} />
         </section>
+        <FleetCard uplink={drives.uplink} />
         <Models phone={phone} inUse={session.settings.value.modelPath} />
         <Storage session={session} />
       </>
@@ -31,8 +33,8 @@ function Welcome({ drives }: { drives: Drives }) {
   return (
     <main class="welcome" data-level="no-data">
       <p>
-        Fix the phone in a mount, at any angle, and keep this page in front. It warns aloud, and your trips stay on the
-        phone.
+        Fix the phone in a mount, at any angle, and keep this page in front. It warns aloud, and your trips{" "}
+        {drives.uplink.membership.value ? "also go to your fleet" : "stay on the phone"}.
       </p>
       <button type="button" class="primary start" onClick={drives.start}>
         Start

@@ -2,12 +2,12 @@ import type { Position } from "../../../drive/track.js";
 import type { SpeedUnit } from "../../../drive/units.js";
 import { SPEED_UNITS } from "../../../drive/units.js";
 import { numberIn, TextField } from "../../../ui/fields.js";
-import type { Client } from "../../client.js";
+import type { LogbookClient } from "../../client.js";
 import { ResultNote } from "../result-note.js";
 import { useAction } from "../use-action.js";
 
 /** Corrects the map's speed limit at a place. */
-export function LimitForm({ client, place, units }: { client: Client; place: Position; units: SpeedUnit }) {
+export function LimitForm({ client, place, units }: { client: LogbookClient; place: Position; units: SpeedUnit }) {
   const action = useAction();
   const correct = (text: string) =>
     action.run(async () => {

@@ -5,7 +5,7 @@ import type { Overview, TripFilter } from "../../../trip/logbook.js";
 import { Select, TextField } from "../../../ui/fields.js";
 import { addressOf, goTo, route } from "../../../ui/router.js";
 import { Table } from "../../../ui/table.js";
-import type { Client } from "../../client.js";
+import type { LogbookClient } from "../../client.js";
 import type { ScreenState } from "../../screen.js";
 import { DropZone } from "../files/drop-zone.js";
 import type { DroppedLogs } from "../files/dropped-logs.js";
@@ -22,9 +22,10 @@ const DRIVERS_AT_A_TIME = 6;
 const ANY = "\u0001";
 
 interface Props {
-  client: Client;
-  screen: ScreenState;
-  dropped: DroppedLogs;
+  client: LogbookClient;
+  screen: Pick<ScreenState, "settings" | "ended">;
+  /** Where logs can be added. */
+  dropped?: DroppedLogs;
 }
 
 /** The list of trips, or the one that the address names. */
@@ -39,7 +40,7 @@ export function LogbookView(props: Props) {
 function TripList({ client, screen: { settings, ended }, dropped, filter }: Props & { filter: TripFilter }) {
   const [pages, setPages] = useState(1);
   const [period, setPeriod] = useState<"Week" | "Month">("Week");
-  const inputs = [JSON.stringify(filter), pages, dropped.action.ended, ended];
+  const inputs = [JSON.stringify(filter), pages, dropped?.action.ended, ended];
   const { value: overview, fault } = useLoaded(
     async () => (await client.logbook()).overview(filter, pages * TRIPS_AT_A_TIME),
     inputs,
@@ -61,19 +62,24 @@ function TripList({ client, screen: { settings, ended }, dropped, filter }: Prop
 
   return (
     <main class="page logbook">
-      <DropZone label="Add logs" dropped={dropped} />
+      {dropped && <DropZone label="Add logs" dropped={dropped} />}
       {fault && (
         <p class="card message fault" role="alert">
           {fault}
         </p>
       )}
       {overview?.drivers.length === 0 && (
-        <p class="card">No trips yet. Each drive that modewatch watches is kept here, and you can add your logs.</p>
+        <p class="card">
+          No trips yet. Each drive that modewatch watches is kept here{dropped && ", and you can add your logs"}.
+        </p>
       )}
       {overview && totals && overview.drivers.length > 0 && (
         <>
           <section class="card summary">
             <h2>{describeTotals(totals, settings)}</h2>
+            {overview.isCut && (
+              <p class="quiet">These are the latest of many more. Choose a driver, a vehicle or a shorter period.</p>
+            )}
             <Filters filter={filter} overview={overview} />
           </section>
           {trips.length > 0 && (

@@ -8,7 +8,7 @@ import type { LoggedAlert, LoggedTrip } from "../../../trip/logbook.js";
 import type { Timeline } from "../../../trip/timeline.js";
 import { noteInAddress, route } from "../../../ui/router.js";
 import { clockTime, localTime } from "../../../ui/words.js";
-import type { Client } from "../../client.js";
+import type { LogbookClient } from "../../client.js";
 import { AlertList } from "../trip/alert-list.js";
 import { AFTER_RAISING, ALERT_WIDTH, Remarks, TracesCard } from "../trip/traces-card.js";
 import { useViewport } from "../trip/viewport.js";
@@ -20,7 +20,7 @@ import { ExcuseForm, TripActions } from "./trip-actions.js";
 
 interface Props {
   id: string;
-  client: Client;
+  client: LogbookClient;
   /** The settings in use now, whose units are shown. */
   present: MonitorSettings;
 }
@@ -80,7 +80,7 @@ function Journey({
   trip: LoggedTrip;
   traces?: Timeline;
   hasRoads: boolean;
-  client: Client;
+  client: LogbookClient;
   action: Action;
 }) {
   const { listed, summary, alerts, settings } = trip;

@@ -3,7 +3,7 @@ import "leaflet/dist/leaflet.css";
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { RoadLines } from "../../../roads/roads.js";
 import { remembered } from "../../../ui/remembered.js";
-import type { Client } from "../../client.js";
+import type { LogbookClient } from "../../client.js";
 import { MOST_SEEN_METRES } from "../../client.js";
 
 export const OPENSTREETMAP = "https://tile.openstreetmap.org/{z}/{x}/{y}.png";
@@ -18,7 +18,7 @@ export interface Drawing {
 }
 
 /** A map, and the element that shows it. It can be drawn on once its library has loaded. */
-export function useMap(label: string, client: Client) {
+export function useMap(label: string, client: LogbookClient) {
   const holder = useRef<HTMLElement>(null);
   const [drawing, setDrawing] = useState<Drawing>();
   useEffect(() => {
@@ -59,7 +59,7 @@ export function useMap(label: string, client: Client) {
 }
 
 /** Draws the known roads below all else, wherever the user looks. */
-function useRoads(drawing: Drawing | undefined, client: Client): void {
+function useRoads(drawing: Drawing | undefined, client: LogbookClient): void {
   const [roads, setRoads] = useState<RoadLines>();
   useEffect(() => {
     const map = drawing?.map;

@@ -1,10 +1,10 @@
 import type { Place } from "../../../trip/logbook.js";
 import { addressOf, goTo } from "../../../ui/router.js";
 import { capitalise, counted } from "../../../ui/words.js";
-import type { Client } from "../../client.js";
+import type { LogbookClient } from "../../client.js";
 import { FITTING, useLayer, useMap } from "./map.js";
 
-export function Places({ places, client }: { places: readonly Place[]; client: Client }) {
+export function Places({ places, client }: { places: readonly Place[]; client: LogbookClient }) {
   const { drawing, element } = useMap("Where alerts recur", client);
   useLayer(drawing, [places], ({ leaflet, map }) => {
     map.fitBounds(

@@ -5,7 +5,7 @@ import { metresBetween } from "../../../drive/track.js";
 import { alertKey } from "../../../trip/identity.js";
 import type { LoggedAlert } from "../../../trip/logbook.js";
 import type { Timeline } from "../../../trip/timeline.js";
-import type { Client } from "../../client.js";
+import type { LogbookClient } from "../../client.js";
 import { FITTING, useLayer, useMap } from "./map.js";
 
 export interface Fix {
@@ -59,7 +59,7 @@ function stretchesOf(route: readonly Fix[]): Map<string, [number, number][][]> {
 }
 
 interface Props<Own> {
-  client: Client;
+  client: LogbookClient;
   route: readonly Fix[];
   alerts: readonly Own[];
   marked: string | undefined;

@@ -6,14 +6,14 @@ import { EXPORT_FORMATS } from "../../../trip/logbook.js";
 import { download } from "../../../ui/download.js";
 import { TextField } from "../../../ui/fields.js";
 import { addressOf } from "../../../ui/router.js";
-import type { Client } from "../../client.js";
+import type { LogbookClient } from "../../client.js";
 import { ResultNote } from "../result-note.js";
 import type { Action } from "../use-action.js";
 import { useAction } from "../use-action.js";
 
 interface Props {
   trip: LoggedTrip;
-  client: Client;
+  client: LogbookClient;
   action: Action;
   present: MonitorSettings;
 }
@@ -43,14 +43,18 @@ export function TripActions({ trip: { listed }, client, action, present }: Props
             Export {format.toUpperCase()}
           </button>
         ))}
-        {askFirst("Judge anew", `Replace this trip's alerts and scores? ${describeSettings(present)}`, () =>
-          action.run(() => client.send({ type: "judge-anew", trip: id })),
+        {!client.isShared && (
+          <>
+            {askFirst("Judge anew", `Replace this trip's alerts and scores? ${describeSettings(present)}`, () =>
+              action.run(() => client.send({ type: "judge-anew", trip: id })),
+            )}
+            {!isPrivate &&
+              askFirst("Make private", "Remove this trip's positions for good?", () =>
+                change((logbook) => logbook.makePrivate(id)),
+              )}
+            {askFirst("Delete", "Delete this trip and its readings for good?", () => change(remove))}
+          </>
         )}
-        {!isPrivate &&
-          askFirst("Make private", "Remove this trip's positions for good?", () =>
-            change((logbook) => logbook.makePrivate(id)),
-          )}
-        {askFirst("Delete", "Delete this trip and its readings for good?", () => change(remove))}
       </div>
       <ResultNote action={action} />
     </section>
@@ -63,7 +67,7 @@ export function ExcuseForm({
   onDone,
 }: {
   alert: LoggedAlert;
-  client: Client;
+  client: LogbookClient;
   onDone(): unknown;
 }) {
   const [typed, setTyped] = useState("");

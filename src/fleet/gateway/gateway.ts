@@ -1,0 +1,97 @@
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import { createServer as createSecureServer } from "node:https";
+import { text } from "node:stream/consumers";
+import sirv from "sirv";
+import { InputError } from "../../drive/input-error.js";
+import type { Remark } from "../../drive/log.js";
+import { upTo } from "../../ingest/bytes.js";
+import { isFields } from "../../ingest/formats/json-fields.js";
+import { APP_PATH } from "../../monitor/invitation.js";
+import { listenOn, type WebOptions } from "../../node/web/web-server.js";
+import { parseBatch } from "../batch.js";
+import { checkVehicle, samplesSubject } from "../names.js";
+import { faultReporter, type Store } from "../store.js";
+import { type Report, reportInJson, reportInQuery } from "./reports.js";
+import { Tokens } from "./tokens.js";
+
+/** Traccar's port for OsmAnd. */
+const USUAL_PORT = 5055;
+const LARGEST_REQUEST_MB = 1;
+const REQUEST_MILLISECONDS = 30_000;
+/** The app may be on any host. A token is never a cookie, so no other site gains by this. */
+const HEADERS = {
+  "Access-Control-Allow-Origin": "*",
+  "Access-Control-Allow-Headers": "Authorization, Content-Type",
+  "Content-Type": "text/plain; charset=utf-8",
+  "X-Content-Type-Options": "nosniff",
+};
+
+class Refusal extends Error {
+  constructor(
+    readonly status: number,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Takes trackers' reports and the app's batches, and serves the app. `token` speaks for any vehicle. */
+export async function startGateway(
+  store: Store,
+  token: string,
+  { pagesFolder, port, keys }: WebOptions,
+  remark: Remark,
+) {
+  const tokens = new Tokens(store, token);
+  const serveApp = sirv(pagesFolder, { etag: true });
+  const reportFault = faultReporter(remark);
+  const respond = async (request: IncomingMessage, response: ServerResponse) => {
+    if (request.url?.startsWith(`/${APP_PATH}`))
+      return serveApp(Object.assign(request, { url: request.url.slice(APP_PATH.length) }), response);
+    try {
+      if (request.method !== "OPTIONS") await receive(request, store, tokens);
+      response.writeHead(200, HEADERS).end();
+    } catch (error) {
+      const status = error instanceof Refusal ? error.status : error instanceof InputError ? 400 : 503;
+      if (status === 503) reportFault(error as Error);
+      const words = status === 503 ? "it could not be stored. Send it again" : (error as Error).message;
+      response.writeHead(status, { ...HEADERS, Connection: "close" }).end(`${words}\n`);
+    }
+  };
+  const server = keys ? createSecureServer({ cert: keys.cert, key: keys.key }, respond) : createServer(respond);
+  server.requestTimeout = server.headersTimeout = REQUEST_MILLISECONDS;
+  return { server, url: `${await listenOn(server, port, keys !== undefined, USUAL_PORT)}?token=${token}` };
+}
+
+/** Settles only once the broker has the report. */
+async function receive(request: IncomingMessage, { js, partitions }: Store, tokens: Tokens): Promise<void> {
+  // A tracker may put a second question mark before its own parameters.
+  const [path, ...rest] = (request.url ?? "").split("?");
+  const query = new URLSearchParams(rest.join("&"));
+  const bearer = await tokens.bearerOf(
+    query.get("token") ?? request.headers.authorization?.replace(/^Bearer /i, "") ?? "",
+  );
+  if (!bearer) throw new Refusal(401, "this needs a valid token, as ?token=… or as a bearer's");
+  const body = request.method === "GET" ? "" : await text(upTo(LARGEST_REQUEST_MB, "a request", request));
+  const { device = bearer.vehicle, batch } = path === "/batch" ? batchIn(body) : reportIn(query, body);
+  if (device === undefined) throw new InputError("a report needs its device's id");
+  if (device !== (bearer.vehicle ?? device)) throw new Refusal(403, "this token is another vehicle's");
+  if (batch.rows.length > 0 || batch.end)
+    await js.publish(samplesSubject(checkVehicle(device), partitions), JSON.stringify(batch));
+}
+
+function batchIn(body: string): Report {
+  const batch = parseBatch(body);
+  if (typeof batch === "string") throw new InputError(batch);
+  return { device: undefined, batch };
+}
+
+function reportIn(query: URLSearchParams, body: string): Report {
+  if (!/^\s*[{[]/.test(body)) return reportInQuery(body ? new URLSearchParams(`${query}&${body}`) : query);
+  let json: unknown;
+  try {
+    json = JSON.parse(body);
+  } catch {}
+  if (!isFields(json)) throw new InputError("the body is no JSON object");
+  return reportInJson(json);
+}

@@ -1,0 +1,177 @@
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { openLog } from "../../src/index.js";
+import { jsonLines, modewatch, serve, succeed } from "../support/command.js";
+import { csvOf, simulated } from "../support/drives.js";
+import { describeWithProgram, describeWithShared, SHARED } from "../support/needs.js";
+import { ask, eventually, fleetAlerts, getJson, localAlerts, scoredIn, startBroker, startWorker } from "./fleet.js";
+
+const START = Math.floor(Date.now() / 1000) - 7200;
+const iso = (time) => new Date(1000 * (START + time)).toISOString();
+const post = (url, json) => fetch(url, { method: "POST", body: JSON.stringify(json) });
+
+/** Each sends one fix as its kind of tracker would. */
+const FORMS = {
+  query(url, id, { time, speed, heading, latitude: lat, longitude: lon }) {
+    const fields = {
+      id,
+      timestamp: Math.round(1000 * (START + time)),
+      lat,
+      lon,
+      speed: speed / 1.852,
+      bearing: heading,
+    };
+    return fetch(`${url}&${new URLSearchParams(Object.entries(fields).filter(([, value]) => value || value === 0))}`);
+  },
+  json: (url, id, { time, speed, heading = -1, latitude, longitude }) =>
+    post(url, {
+      device_id: id,
+      location: { timestamp: iso(time), coords: { latitude, longitude, heading, speed: speed / 3.6 } },
+    }),
+  forwarded: (url, id, { time, speed, heading: course, latitude, longitude }) =>
+    post(url, {
+      device: { id: 7, uniqueId: id },
+      position: {
+        deviceId: 7,
+        fixTime: iso(time),
+        valid: true,
+        latitude,
+        longitude,
+        course,
+        speed: speed / 1.852,
+        attributes: { driverUniqueId: "Ana" },
+      },
+    }),
+};
+
+async function startFleet() {
+  const broker = await startBroker();
+  await startWorker(broker.url);
+  const { url: gateway } = await serve(["fleet", "gateway", "--nats", broker.url]);
+  const send = async (form, id, fixes) => {
+    for (const fix of fixes) expect((await FORMS[form](gateway, id, fix)).status).toBe(200);
+  };
+  return { broker, url: broker.url, gateway, send };
+}
+
+const FIXES = simulated({ route: "country", style: "aggressive", seconds: 300, episodes: 4, gps: true })
+  .filter(({ latitude }) => latitude !== undefined)
+  .map(({ time, speed, heading, latitude, longitude }) => ({ time, speed, heading, latitude, longitude }));
+
+describeWithProgram("nats-server")("the gateway", () => {
+  describeWithShared("with a real drive", () => {
+    test("gives the alerts of its file, in each of the three forms", async () => {
+      const { url, send } = await startFleet();
+      const file = join(SHARED, "phones/logger.gpx");
+      const samples = [];
+      for await (const batch of openLog(file).batches) samples.push(...batch);
+      const fixes = samples.map((sample) => ({ ...sample, time: sample.time - samples[0].time }));
+      await succeed(["fleet", "model", "--nats", url, "--limits", "snow", "--top-speed", "40"]);
+      await sleep(1000);
+      await Promise.all(Object.keys(FORMS).map((form) => send(form, form, fixes)));
+      const expected = jsonLines(await succeed(["alerts", file, "--json", "--limits", "snow", "--top-speed", "40"]));
+      expect(expected.length).toBeGreaterThan(2);
+      await eventually(() => fleetAlerts(url)).toEqual({ query: expected, json: expected, forwarded: expected });
+    }, 60_000);
+  });
+
+  test("reports that are doubled, out of order or late give the alerts of those in order", async () => {
+    const { url, send } = await startFleet();
+    const expected = await localAlerts(csvOf(FIXES));
+    expect(expected.length).toBeGreaterThan(2);
+    const [shuffled] = fc.sample(fc.shuffledSubarray([...FIXES, ...FIXES], { minLength: 2 * FIXES.length }), {
+      numRuns: 1,
+      seed: 1,
+    });
+    await Promise.all([send("json", "mixed", shuffled), send("forwarded", "late", FIXES.slice(150))]);
+    await eventually(async () => (await scoredIn(url)).length).toBe(2);
+    await send("forwarded", "late", FIXES.slice(0, 160));
+    await eventually(() => fleetAlerts(url)).toEqual({ mixed: expected, late: expected });
+    await eventually(async () => new Set((await scoredIn(url)).map(({ trips, km }) => `${trips} ${km}`)).size).toBe(1);
+    expect((await ask(url, "alerts", "--vehicle", "late"))[0]).toMatchObject({
+      driver: "Ana",
+      time: iso(FIXES[0].time + expected[0].raisedAt),
+    });
+  }, 60_000);
+
+  test("a tracker that reports every 30 s has its trips and distance, no score, and is not called silent", async () => {
+    const { url, send } = await startFleet();
+    const page = await serve(["fleet", "serve", "--nats", url]);
+    const fixAt = (time, speed) => ({ time, speed, latitude: 50 + Math.min(time, 600) / 8000, longitude: 4 });
+    const times = (from, to) => Array.from({ length: (to - from) / 30 }, (_, at) => from + 30 * at);
+    await send("query", "slow", [
+      ...times(0, 600).map((time) => fixAt(time, 50)),
+      ...times(600, 3600).map((time) => fixAt(time, 0)),
+    ]);
+    await eventually(() => ask(url, "ranking")).toMatchObject([
+      {
+        vehicle: "slow",
+        trips: 1,
+        km: expect.closeTo(8.1, 0),
+        scores: null,
+        reason: expect.stringContaining("every 30 s"),
+      },
+    ]);
+    expect((await getJson(`${page.url}live`)).vehicles).toMatchObject([{ status: "parked", longitude: 4 }]);
+  });
+
+  test("needs a valid token, and a vehicle's own speaks for no other", async () => {
+    const { url, gateway, broker } = await startFleet();
+    const [base] = gateway.split("?");
+    const issue = () => modewatch(["fleet", "token", "--nats", url, "--vehicle", "van-1", "--gateway", gateway]);
+    const statusOf = async (token, id, form = "query") =>
+      (await FORMS[form](`${base}?token=${token}`, id, FIXES[0])).status;
+    const { stdout, stderr } = await issue();
+    const token = stdout.trim();
+    expect(stderr).not.toContain(gateway.split("token=")[1]);
+    for (const form of Object.keys(FORMS)) {
+      const tries = [
+        ["", "van-1"],
+        ["van-1.wrong", "van-1"],
+        [token.replace("van-1", "van-2"), "van-2"],
+        [token, "van-2"],
+        [token, "van-1"],
+      ];
+      const statuses = [];
+      for (const [own, id] of tries) statuses.push(await statusOf(own, id, form));
+      expect(statuses).toEqual([401, 401, 401, 403, 200]);
+    }
+    const asBearer = {
+      method: "POST",
+      headers: { Authorization: `Bearer ${token}` },
+      body: "id=van-1&location=50,4&speed=3",
+    };
+    expect((await fetch(base, asBearer)).status).toBe(200);
+    const next = (await issue()).stdout.trim();
+    await eventually(() => statusOf(token, "van-1")).toBe(401);
+    expect(await statusOf(next, "van-1")).toBe(200);
+    await broker.stop();
+    expect((await FORMS.query(gateway, "van-1", FIXES[0])).status).toBe(503);
+  });
+
+  test("refuses what it cannot read, and says why", async () => {
+    const { gateway } = await startFleet();
+    const answerTo = async (query, body) => {
+      const response = await fetch(`${gateway}&${query}`, body && { method: "POST", body });
+      return `${response.status} ${await response.text()}`;
+    };
+    expect(await answerTo("speed=3")).toMatch(/400 .*id/);
+    expect(await answerTo("id=a.b&speed=3")).toMatch(/400 .*vehicle's id/);
+    expect(await answerTo("id=a&speed=fast")).toMatch(/400 "fast" is no speed/);
+    expect(await answerTo("id=a&lat=95&lon=4")).toMatch(/400 "95" is no latitude/);
+    expect(await answerTo("id=a&speed=3&timestamp=12")).toMatch(/400 "12" is no time/);
+    expect(await answerTo("id=a&valid=false")).toBe("200 ");
+    expect(await answerTo("", "{oops")).toMatch(/400 .*JSON/);
+    expect(await answerTo("", " ".repeat(2 ** 20 + 1))).toMatch(/400 .*1 MB/);
+    const anything = fc.record(
+      { device_id: fc.constant("a"), location: fc.jsonValue(), position: fc.jsonValue() },
+      { requiredKeys: [] },
+    );
+    await fc.assert(
+      fc.asyncProperty(anything, async (json) => /^[24]00 /.test(await answerTo("", JSON.stringify(json)))),
+      { numRuns: 60 },
+    );
+  });
+});
