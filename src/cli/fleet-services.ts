@@ -14,6 +14,9 @@ import { type FleetFlags, withStore } from "./fleet-store.js";
 import { remark } from "./output.js";
 import { announce, type ServingFlags, stopSignals, webOptionsFrom } from "./serving.js";
 
+// The NATS client makes an error for each request in case it fails, and its stack costs more than the request.
+Error.stackTraceLimit = 0;
+
 function stopSignal(): AbortSignal {
   const stop = new AbortController();
   void firstValueFrom(stopSignals()).then(() => stop.abort());

@@ -1,4 +1,3 @@
-import * as z from "zod";
 import type { Channel, Sample } from "../drive/channels.js";
 import { blankSample, CHANNEL_NAMES, CHANNELS } from "../drive/channels.js";
 import { LONGEST_FACT, MOST_ROWS, type Row } from "../monitor/batch-rows.js";
@@ -10,51 +9,57 @@ const USUAL_COLUMNS =
   `time_s speed_kmh throttle_pct steering_deg lateral_acceleration_mps2 longitudinal_acceleration_mps2
   yaw_rate_dps heading_deg engine_rpm fuel_rate_lph air_flow_gps`.split(/\s+/);
 
-const isReading = (value: unknown) => value === null || Number.isFinite(value);
+export interface Batch {
+  version: 1;
+  /** The recording's id, which is that of its first trip. A tracker's reports have none: they go by their times. */
+  trip?: string;
+  /** How many of the recording's rows came before these. By it, rows that are sent twice count once. */
+  first: number;
+  /** By their names in the native log. One that is no channel, nor a signal of the model, is passed over. */
+  columns: readonly string[];
+  rows: Row[];
+  started?: string;
+  driver?: string;
+  /** The rows are a backlog, and say nothing of the present. */
+  late?: boolean;
+  end?: boolean;
+  /** The recording is sent anew from here, as the broker has lost some of it. */
+  again?: boolean;
+}
+
 /** From 2001 until 2096. */
 export const isReportTime = (time: number) => time >= 1e9 && time < 4e9;
-const isRow = (row: unknown) => Array.isArray(row) && Number.isFinite(row[0]) && row.every(isReading);
 
-const batchSchema = z
-  .object({
-    version: z.literal(1),
-    /** The recording's id, which is that of its first trip. A tracker's reports have none: they go by their times. */
-    trip: z.string().regex(ID).optional(),
-    /** How many of the recording's rows came before these. By it, rows that are sent twice count once. */
-    first: z.int().min(0).default(0),
-    /** By their names in the native log. One that is no channel, nor a signal of the model, is passed over. */
-    columns: z.array(z.string()).max(MOST_COLUMNS).default(USUAL_COLUMNS),
-    rows: z.custom<Row[]>((rows) => Array.isArray(rows) && rows.length <= MOST_ROWS && rows.every(isRow)),
-    started: z.string().max(LONGEST_FACT).optional(),
-    driver: z.string().max(LONGEST_FACT).optional(),
-    /** The rows are a backlog, and say nothing of the present. */
-    late: z.boolean().optional(),
-    end: z.boolean().optional(),
-    /** The recording is sent anew from here, as the broker has lost some of it. */
-    again: z.boolean().optional(),
-  })
-  .refine(({ columns }) => columns[0] === CHANNELS.time.column, {
-    path: ["columns"],
-    error: "the time must come first",
-  })
-  .refine(({ columns, rows }) => rows.every((row) => row.length <= columns.length), {
-    path: ["rows"],
-    error: "a row has more cells than there are columns",
-  })
-  .refine(({ trip, rows }) => trip !== undefined || rows.every(([time]) => isReportTime(time as number)), {
-    path: ["rows"],
-    error: "with no trip, times are seconds since 1970",
-  });
-export type Batch = z.infer<typeof batchSchema>;
+const isText = (value: unknown) => typeof value === "string";
+const isFact = (value: unknown) => value === undefined || (isText(value) && value.length <= LONGEST_FACT);
+const isFlag = (value: unknown) => value === undefined || typeof value === "boolean";
+const isReading = (value: unknown) => value === null || Number.isFinite(value);
 
-/** Gives the reason, if it is no batch. */
+/** Gives the reason, if it is no batch. It is checked by hand, as a schema took a tenth of a worker's time. */
 export function parseBatch(text: string): Batch | string {
+  let fields: Batch;
   try {
-    const { data, error } = batchSchema.safeParse(JSON.parse(text));
-    return data ?? `${error.issues[0].path.join(".")}: ${error.issues[0].message}`;
+    fields = Object(JSON.parse(text));
   } catch {
     return "it is not JSON";
   }
+  const { version, trip, first = 0, columns = USUAL_COLUMNS, rows, started, driver, late, end, again } = fields;
+  if (version !== 1) return "version: it must be 1";
+  if (trip !== undefined && !(isText(trip) && ID.test(trip))) return "trip: it is no id";
+  if (!Number.isSafeInteger(first) || first < 0) return "first: it is no count";
+  if (!Array.isArray(columns) || columns.length > MOST_COLUMNS || !columns.every(isText))
+    return `columns: they are up to ${MOST_COLUMNS} names`;
+  if (columns[0] !== CHANNELS.time.column) return "columns: the time must come first";
+  if (!isFact(started) || !isFact(driver)) return `started and driver are texts of up to ${LONGEST_FACT} characters`;
+  if (!isFlag(late) || !isFlag(end) || !isFlag(again)) return "late, end and again are true or false";
+  if (!Array.isArray(rows) || rows.length > MOST_ROWS) return `rows: they are a list of up to ${MOST_ROWS}`;
+  for (const row of rows) {
+    if (!Array.isArray(row) || typeof row[0] !== "number" || !row.every(isReading))
+      return "rows: each is a time and its readings";
+    if (row.length > columns.length) return "rows: a row has more cells than there are columns";
+    if (trip === undefined && !isReportTime(row[0])) return "rows: with no trip, times are seconds since 1970";
+  }
+  return { version, trip, first, columns, rows, started, driver, late, end, again };
 }
 
 const CHANNEL_IN = new Map<string, Channel>(CHANNEL_NAMES.map((channel) => [CHANNELS[channel].column, channel]));
@@ -71,7 +76,8 @@ export function samplesAfter(
     row.forEach((reading, at) => {
       if (reading === null) return;
       if (channels[at]) sample[channels[at]] = reading;
-      if (signals.includes(columns[at])) sample.signals = { ...sample.signals, [columns[at]]: reading };
+      if (signals.length > 0 && signals.includes(columns[at]))
+        sample.signals = { ...sample.signals, [columns[at]]: reading };
     });
     return sample;
   });

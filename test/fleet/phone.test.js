@@ -25,7 +25,7 @@ describeWithProgram("nats-server")("positions reach a fleet only when asked for"
       succeed(monitorArgs(url, "private"), log),
       succeed(monitorArgs(url, "open", "--send-positions"), log),
     ]);
-    expect([await positionsOf(url, "private"), await positionsOf(url, "open")]).toEqual([0, 20]);
+    expect([await positionsOf(url, "private"), await positionsOf(url, "open")]).toEqual([0, 21]);
   });
 
   describeInBrowser("from the app", () => {

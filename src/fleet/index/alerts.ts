@@ -13,6 +13,7 @@ export interface IndexedAlert extends FleetAlert {
 
 /** With more names than this, it is quicker to look through the latest alerts than through each name's. */
 const FEW_NAMES = 200;
+const EVENTS_AT_A_TIME = 5000;
 
 export function alertsWhere(database: IndexDatabase, clauses: string, ...values: Value[]): IndexedAlert[] {
   const note = "(SELECT json_quote(text) FROM notes WHERE notes.id = alerts.json ->> 'id')";
@@ -42,11 +43,11 @@ export function latestAlerts(database: IndexDatabase, search: string, count: num
   );
 }
 
-/** In the order in which they were stored. */
+/** In the order in which they were cleared. */
 export function* finishedAlerts(database: IndexDatabase): Generator<IndexedAlert> {
-  const [last] = database.all<number>("SELECT coalesce(max(rowid), 0) AS json FROM alerts");
-  for (let from = 0; from < last; from += 1000)
-    yield* alertsWhere(database, "rowid > ? AND rowid <= ? ORDER BY rowid", from, from + 1000).filter(
-      ({ clearedAt }) => clearedAt !== null,
-    );
+  const [[first, last]] = database.all<number[]>(
+    "SELECT json_array(min(clearedBy), max(clearedBy)) AS json FROM alerts",
+  );
+  for (let from = first ?? 1; from <= last; from += EVENTS_AT_A_TIME)
+    yield* alertsWhere(database, "clearedBy >= ? AND clearedBy < ? ORDER BY clearedBy", from, from + EVENTS_AT_A_TIME);
 }

@@ -5,7 +5,7 @@ import { PRIVATE } from "../../node/files/replace-file.js";
 
 /** An index of another version is thrown away, as the streams can make it again. */
 const VERSION = 1;
-/** Of a trip that could not be scored, `seconds` is 0. `who` is what a ranking by driver goes by. */
+/** Of a trip that could not be scored, `seconds` is 0. `who` is what a ranking by driver goes by. `clearedBy` is an event's number. */
 const SCHEMA = `
   CREATE TABLE facts (name TEXT PRIMARY KEY, json TEXT);
   CREATE TABLE names (kind TEXT, key TEXT, name TEXT, PRIMARY KEY (kind, key)) WITHOUT ROWID;
@@ -16,7 +16,9 @@ const SCHEMA = `
   CREATE INDEX trips_by_vehicle ON trips (vehicle, startedAt, seconds, safety, economy, ecology);
   CREATE INDEX trips_by_start ON trips (startedAt);
   CREATE INDEX trips_by_age ON trips (storedAt);
-  CREATE TABLE alerts (id TEXT UNIQUE, trip TEXT, vehicle TEXT, who TEXT, time INTEGER, storedAt INTEGER, json TEXT);
+  CREATE TABLE alerts (id TEXT UNIQUE, trip TEXT, vehicle TEXT, who TEXT, time INTEGER, storedAt INTEGER,
+    clearedBy INTEGER, json TEXT);
+  CREATE INDEX alerts_by_clearing ON alerts (clearedBy);
   CREATE INDEX alerts_by_trip ON alerts (trip);
   CREATE INDEX alerts_by_who ON alerts (who, time);
   CREATE INDEX alerts_by_vehicle ON alerts (vehicle, time);

@@ -23,8 +23,8 @@ import { UNNAMED } from "./indexer.js";
 import type { IndexKeeper } from "./keeper.js";
 
 /** The totals and the trends are of the latest so many trips that match. */
-const MOST_TRIPS = 10_000;
-const PLACED_TRIPS = 2000;
+const MOST_TRIPS = 5000;
+const PLACED_TRIPS = 1000;
 const WHOLE_VEHICLES = "a fleet deletes whole vehicles, with “modewatch fleet delete”";
 
 /** A fleet's trips as a logbook. A trip's id is its vehicle's, a slash, and its own. Every change goes through the broker. */

@@ -23,7 +23,7 @@ export class Indexer {
     const [kind, vehicle, content] = [kindIn(message.subject), vehicleIn(message.subject), Object(contentOf(message))];
     const storedAt = message.time.getTime();
     if (typeof content.trip !== "string") return;
-    if (kind === "alerts") this.addAlert({ ...content, vehicle }, storedAt);
+    if (kind === "alerts") this.addAlert({ ...content, vehicle }, storedAt, message.seq);
     else if (kind === "ratings" && content.legs) this.addRating(vehicle, content, storedAt, message.seq);
     else if (kind === "notes") this.addNote(vehicle, content, storedAt);
     else if (kind === "withdrawn")
@@ -49,15 +49,23 @@ export class Indexer {
     database.scrub();
   }
 
-  private addAlert(alert: FleetAlert, storedAt: number): void {
+  private addAlert(alert: FleetAlert, storedAt: number, sequence: number): void {
     const { vehicle, clearedAt } = alert;
     const trip = fleetTripId(vehicle, alert.trip);
     const driver = this.driverOf(trip, alert.driver);
     const time = Date.parse(alert.time ?? "") || storedAt;
     this.database.run(
-      `INSERT INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
-        SET json = json_set(json, '$.clearedAt', ?) WHERE json ->> 'clearedAt' IS NULL`,
-      ...[lastingId(alert), trip, vehicle, this.whoOf(driver, vehicle), time, storedAt],
+      `INSERT INTO alerts VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+        SET json = json_set(json, '$.clearedAt', ?), clearedBy = excluded.clearedBy WHERE clearedBy IS NULL`,
+      ...[
+        lastingId(alert),
+        trip,
+        vehicle,
+        this.whoOf(driver, vehicle),
+        time,
+        storedAt,
+        clearedAt === null ? null : sequence,
+      ],
       ...[JSON.stringify({ ...alert, id: alertId(trip, alert), driver, time: new Date(time) }), clearedAt],
     );
   }

@@ -13,13 +13,15 @@ import type { Event } from "./judge.js";
 import { makeRoom } from "./room.js";
 import { Vehicle } from "./vehicle.js";
 
-/** After a failure, up to this much is handled again. */
-const CHECKPOINT_MILLISECONDS = 20_000;
+/** After a failure, up to this much is handled again. A crowded partition would spend too long on more frequent ones. */
+const CHECKPOINT_MILLISECONDS = { least: 10_000, perVehicle: 16 };
 const ROOM_MILLISECONDS = 5000;
 const REVIEW_MILLISECONDS = 250;
+/** Among so many, a vehicle whose status stays the same is shown only so often. */
+const CROWD = { vehicles: 100, milliseconds: 4000 };
 const MOST_SIGHTINGS = 1000;
 const MOST_WAITING = 500;
-const WRITES_AT_ONCE = 100;
+const WRITES_AT_ONCE = 50;
 
 /** Handles one partition's batches in order, from its last checkpoint, until it is stopped or anything fails. */
 export class Partition {
@@ -32,11 +34,14 @@ export class Partition {
   private readonly waiting: JsMsg[] = [];
   private position = 0;
   private savedPosition = 0;
+  /** Partitions that start together must not all checkpoint together. */
+  private savedAt = performance.now() - CHECKPOINT_MILLISECONDS.least * Math.random();
   /** The broker's time at the last batch, and ours. It stands still while there is a backlog. */
   private clock = { broker: Date.now(), ours: performance.now(), isBehind: true };
   private messages: ConsumerMessages | undefined;
   private isStopping = false;
   private readonly queue = pLimit(1);
+  private writing = Promise.resolve();
   private failure: unknown;
 
   constructor(
@@ -75,8 +80,6 @@ export class Partition {
     if (this.isStopping) messages.stop();
     const every = (period: number, work: () => Promise<void>) => setInterval(() => this.soon(work), period);
     const timers = [
-      // Partitions that start together must not all checkpoint together.
-      every(CHECKPOINT_MILLISECONDS * (1 - 0.5 * Math.random()), () => this.checkpoint()),
       every(ROOM_MILLISECONDS, () => makeRoom(this.store, this.stream, this.position, this.remark)),
       every(REVIEW_MILLISECONDS, () => this.review()),
     ];
@@ -86,6 +89,7 @@ export class Partition {
         if (this.waiting.length >= MOST_WAITING) await this.inTurn(async () => {});
       }
       await this.inTurn(() => this.checkpoint());
+      await this.inTurn(() => this.writing);
       this.broadcast();
     } finally {
       timers.forEach(clearInterval);
@@ -137,7 +141,7 @@ export class Partition {
     for (const [at, message] of messages.entries()) {
       const { streamSequence: sequence, timestampNanos, pending } = message.info;
       const heardAt = Math.round(timestampNanos / 1e6);
-      this.clock = { broker: heardAt, ours: performance.now(), isBehind: pending > 0 };
+      if (at === messages.length - 1) this.clock = { broker: heardAt, ours: performance.now(), isBehind: pending > 0 };
       const vehicle = this.vehicles.get(ids[at]);
       if (vehicle?.hasHandled(sequence, heardAt)) continue;
       const batch = vehicle ? parseBatch(message.string()) : `${message.subject} is no vehicle's subject`;
@@ -173,11 +177,22 @@ export class Partition {
     }
     await this.publish(events);
     this.broadcast();
+    const { least, perVehicle } = CHECKPOINT_MILLISECONDS;
+    if (performance.now() - this.savedAt > Math.max(least, perVehicle * this.vehicles.size)) await this.checkpoint();
   }
 
-  private collect({ id, state, judge, dueAt }: Vehicle, events: Event[]): void {
-    for (const event of judge.events.splice(0)) events.push(event);
-    this.sightings.set(id, state.sighting);
+  private collect(vehicle: Vehicle, events: Event[]): void {
+    const { id, judge, dueAt, shown } = vehicle;
+    const { status, heardAt } = vehicle.state.sighting;
+    if (judge.events.length > 0) for (const event of judge.events.splice(0)) events.push(event);
+    if (
+      this.vehicles.size < CROWD.vehicles ||
+      status !== shown?.status ||
+      heardAt - shown.heardAt >= CROWD.milliseconds
+    ) {
+      this.sightings.set(id, vehicle.state.sighting);
+      vehicle.shown = { status, heardAt };
+    }
     if (dueAt < Infinity) this.due.set(id, dueAt);
     else this.due.delete(id);
   }
@@ -204,21 +219,29 @@ export class Partition {
     await Promise.all([...new Set(ids.filter((id) => !vehicles.has(id) && isOurs(id)))].map(loadOne));
   }
 
-  /** The position is written last, so that it is never ahead of a vehicle. Vehicles that have been quiet are let go. */
+  /** Takes the checkpoint, and lets go of the vehicles that have been quiet. Batches go on while it is written. */
   private async checkpoint(): Promise<void> {
-    const { states } = this.store;
+    await this.writing;
     for (const [id, { hasChanged }] of this.vehicles) if (!hasChanged) this.vehicles.delete(id);
-    const changed = [...this.vehicles.values()];
-    const save = async (vehicle: Vehicle) => {
-      vehicle.revision = await states.put(vehicleKey(vehicle.id), JSON.stringify(vehicle.state), {
-        previousSeq: vehicle.revision,
-      });
+    const changed = [...this.vehicles.values()].map((vehicle) => {
       vehicle.hasChanged = false;
+      return { vehicle, text: JSON.stringify(vehicle.state) };
+    });
+    this.savedAt = performance.now();
+    this.writing = this.write(changed, JSON.stringify([...this.due]), this.position).catch((error) => this.stop(error));
+  }
+
+  /** The position is written last, so that it is never ahead of a vehicle. */
+  private async write(changed: { vehicle: Vehicle; text: string }[], due: string, position: number): Promise<void> {
+    const { states } = this.store;
+    const save = async ({ vehicle, text }: (typeof changed)[number]) => {
+      if (this.failure || this.vehicles.get(vehicle.id) !== vehicle) return;
+      vehicle.revision = await states.put(vehicleKey(vehicle.id), text, { previousSeq: vehicle.revision });
     };
-    if (changed.length > 0) await states.put(this.dueKey, JSON.stringify([...this.due]));
+    if (changed.length > 0) await states.put(this.dueKey, due);
     while (changed.length > 0) await Promise.all(changed.splice(0, WRITES_AT_ONCE).map(save));
-    if (this.position !== this.savedPosition) await states.put(partitionKey(this.number), `${this.position}`);
-    this.savedPosition = this.position;
+    if (position !== this.savedPosition && !this.failure) await states.put(partitionKey(this.number), `${position}`);
+    this.savedPosition = position;
   }
 
   private broadcast(): void {

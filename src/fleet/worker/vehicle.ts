@@ -35,6 +35,8 @@ export class Vehicle {
   readonly judge: Judge;
   readonly state: Checkpoint;
   hasChanged = false;
+  /** What the pages were last told of it. */
+  shown: Pick<Sighting, "status" | "heardAt"> | undefined;
 
   /** `revision` is its checkpoint's, which is replaced only if no one else has written it since. */
   constructor(
@@ -81,7 +83,8 @@ export class Vehicle {
     if (delivery.batch.trip === undefined) this.takeReports(delivery);
     else this.takeRows(delivery);
     state.handled = delivery.sequence;
-    Object.assign(state.sighting, { heardAt: delivery.heardAt, driver: delivery.batch.driver });
+    state.sighting.heardAt = delivery.heardAt;
+    state.sighting.driver = delivery.batch.driver;
     this.hasChanged = true;
     this.letGoOfOldest();
   }
@@ -150,10 +153,12 @@ export class Vehicle {
       heardAt - other.heardAt < DOUBLED_MILLISECONDS &&
       (other.to ?? 0) > recording.from;
     sighting.isDoubled = recordings.some(isRival) || undefined;
-    Object.assign(recording, { to: sequence, heardAt, driver: batch.driver });
+    recording.to = sequence;
+    recording.heardAt = heardAt;
+    recording.driver = batch.driver;
     recording.startedAt ??= startOf(delivery);
-    if (recording.judging)
-      Object.assign(sighting, this.step(recording, batch), batch.late && { status: "catching up" });
+    if (recording.judging) Object.assign(sighting, this.step(recording, batch));
+    if (batch.late) sighting.status = "catching up";
     if (batch.end) this.judge.end(recording);
     if (!recording.judging && !sighting.isDoubled) Object.assign(sighting, PARKED);
   }
