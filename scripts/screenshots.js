@@ -70,6 +70,11 @@ await shoot("trip", `${commute}#trip?t=0`, LAPTOP, "light", async (page) => {
   for (let step = 0; step < 3; step++) await page.getByLabel("Zoom out").click();
 });
 await shoot("modes", `${commute}#modes`, LAPTOP, "dark");
+const fleet = await serve("fleet", "demo");
+await shoot("fleet-live", fleet.url, LAPTOP, "light", (page) => page.waitForTimeout(30_000));
+await shoot("fleet-coaching", `${fleet.url}#coaching`, LAPTOP, "light");
+// Unlike a kill, this ends its broker too.
+fleet.child.kill("SIGINT");
 const lab = await urlOf("lab");
 const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
 async function compare(page, ...methods) {

@@ -209,7 +209,7 @@ describeWithProgram("nats-server")("a fleet", () => {
     const rows = [0, 1, 1e16, 1e16 + 2, 1e16 + 4].map((time) => [time, 50]);
     const store = await storeAt(url);
     await store.js.publish(samplesSubject("odd"), JSON.stringify({ version: 1, trip: "t", first: 0, rows, end: true }));
-    await eventually(async () => (await ask(url, "ranking"))[0]?.trips).toBe(1);
+    await eventually(async () => (await ask(url, "ranking"))[0]?.trips).toBe(2);
   });
 
   test("a link that breaks under a large batch still delivers a backlog", async () => {

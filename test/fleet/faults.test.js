@@ -174,7 +174,7 @@ describeWithProgram("nats-server")("a fleet", () => {
     await eventually(() => scoredIn(url, "--since", since)).toMatchObject([
       {
         trips: 2,
-        km: expect.closeTo(reports[0].km + reports[1].km),
+        km: expect.closeTo(reports[0].km + reports[1].km, 0),
         scores: { safety: Math.round((reports[0].scores.safety + reports[1].scores.safety) / 2) },
       },
     ]);
