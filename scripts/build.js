@@ -28,6 +28,25 @@ async function bundle(input, output, options) {
   return result.output.flatMap(({ moduleIds = [] }) => moduleIds);
 }
 
+/** As CommonJS it starts sooner, and V8 can see that no function is ever replaced. The heavy parts load on use. */
+function bundleForNode(name, entry) {
+  return bundle(
+    { [name]: entry },
+    {
+      format: "cjs",
+      strict: true,
+      entryFileNames: "[name].cjs",
+      chunkFileNames: `${name}-[name]-[hash].cjs`,
+      codeSplitting: name === "modewatch" && { groups: [{ name: "core", tags: ["$initial"] }] },
+    },
+    {
+      external: isPackage(Object.keys(dependencies).filter((own) => !INLINED.includes(own))),
+      // RxJS gives Node its CommonJS build, from which nothing unused can be dropped.
+      resolve: { alias: { rxjs: `${process.cwd()}/node_modules/rxjs/dist/esm/index.js` } },
+    },
+  );
+}
+
 /** Rolldown bundles no styles, so those that a page imports are joined in the order of import. */
 const styles = {
   name: "styles",
@@ -97,22 +116,8 @@ async function writeLicences(sources, dir) {
 
 await rm("dist", { recursive: true, force: true });
 const sources = await Promise.all([
-  // As CommonJS it starts sooner, and V8 can see that no function is ever replaced. The heavy parts load on use.
-  bundle(
-    { modewatch: "src/cli/main.ts" },
-    {
-      format: "cjs",
-      strict: true,
-      entryFileNames: "[name].cjs",
-      chunkFileNames: "[name]-[hash].cjs",
-      codeSplitting: { groups: [{ name: "core", tags: ["$initial"] }] },
-    },
-    {
-      external: isPackage(Object.keys(dependencies).filter((name) => !INLINED.includes(name))),
-      // RxJS gives Node its CommonJS build, from which nothing unused can be dropped.
-      resolve: { alias: { rxjs: `${process.cwd()}/node_modules/rxjs/dist/esm/index.js` } },
-    },
-  ),
+  bundleForNode("modewatch", "src/cli/main.ts"),
+  bundleForNode("tasks", "src/cli/threads/tasks.ts"),
   bundle({ index: "src/index.ts" }, {}, { external: isPackage(Object.keys(dependencies)) }),
   bundle({ cluster: "src/cluster/index.ts" }, {}, { platform: "neutral" }),
   bundlePage("dashboard"),

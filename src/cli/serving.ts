@@ -2,7 +2,9 @@ import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { fromEvent, merge, type Observable } from "rxjs";
 import { InputError } from "../drive/input-error.js";
+import type { Log } from "../drive/log.js";
 import type { ParseOptions } from "../ingest/log-parser.js";
+import type { Model } from "../model/model.js";
 import type { MonitorSettings } from "../monitor/events.js";
 import { USER_FOLDER } from "../node/files/user-folder.js";
 import type { Keys } from "../node/web/keys.js";
@@ -46,12 +48,18 @@ export async function webOptionsFrom(flags: ServingFlags, pages: string): Promis
   return { pagesFolder: pagesFolder(pages), port: flags.port, keys: await keysFrom(flags) };
 }
 
+/** On another thread, so that the server goes on answering. */
+async function learnAside(logs: Log[]): Promise<Model> {
+  const [{ taskOf }, { inThread }] = [await import("../learn/task.js"), await import("./threads/pool.js")];
+  return inThread("solve", await taskOf(logs));
+}
+
 /** A dashboard that is ready to be given a drive, and is not listening yet. */
 export async function prepareDashboard(settings: MonitorSettings, namedModel?: string, reading?: ParseOptions) {
   const { Session } = await import("../dashboard/session.js");
   const { DashboardServer } = await import("../node/dashboard/server.js");
   const { laptop } = await import("../node/dashboard/laptop.js");
-  const session = new Session(settings, laptop(namedModel), reading);
+  const session = new Session(settings, laptop(namedModel, learnAside), reading);
   return { session, server: new DashboardServer(session, remark) };
 }
 

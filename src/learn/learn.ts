@@ -1,24 +1,19 @@
 import { NOISE } from "../cluster/clustering.js";
-import type { MethodOptions } from "../cluster/methods.js";
-import type { Algorithm } from "../cluster/parameters.js";
 import { takes } from "../cluster/parameters.js";
 import type { Points } from "../cluster/points.js";
 import { countOf, indicesUpTo } from "../cluster/points.js";
 import { InputError } from "../drive/input-error.js";
 import { AXES, SEVERITY } from "../drive/limits.js";
 import type { Log } from "../drive/log.js";
-import type { Feature } from "../model/features.js";
-import type { Fuel } from "../model/fuel.js";
 import type { Mode, Model } from "../model/model.js";
 import { MODEL_FORMAT, MODEL_VERSION, MOST_MODES, riskiestAxis } from "../model/model.js";
 import { inheritedHabits, inheritedHazards } from "../model/prior.js";
 import { baselineOf } from "./baseline.js";
 import { clusterCommon } from "./common.js";
-import type { Examples, Lesson } from "./examples.js";
-import { markLessons, taughtBy, weightsWith } from "./examples.js";
+import type { Lesson } from "./examples.js";
+import { markLessons, weightsWith } from "./examples.js";
 import { fitConsumption } from "./fit-consumption.js";
 import { fitDraw } from "./fit-draw.js";
-import { gatherDriving } from "./gather.js";
 import type { Method } from "./method.js";
 import { ModeStatistics } from "./mode-statistics.js";
 import { ModesInTraining, modesOf } from "./modes.js";
@@ -26,22 +21,8 @@ import type { OnProgress } from "./progress.js";
 import { clusterRare } from "./rare.js";
 import type { Space } from "./space.js";
 import { pointsOf, spaceOfDriving } from "./space.js";
-import type { LearningSeries } from "./table.js";
-
-export interface LearnOptions extends MethodOptions {
-  /** k-means by default. */
-  algorithm?: Algorithm;
-  features?: readonly Feature[];
-  /** The number of modes, all told. By default it is chosen from the drives. */
-  k?: number;
-  /** Air flow tells a petrol engine's fuel rate, but not a diesel's. A logged battery shows an electric car. */
-  fuel?: Fuel;
-  /** Further logs. The modes that are peculiar to them get that verdict. */
-  examples?: Examples;
-  /** False to inherit nothing from the built-in model. */
-  prior?: boolean;
-  onProgress?: OnProgress;
-}
+import { LearningSeries } from "./table.js";
+import { type LearnOptions, type Task, taskOf } from "./task.js";
 
 /** Rare driving gets a mode once there are this many rows of it. */
 const LEAST_ROWS = 4;
@@ -52,22 +33,18 @@ const RARE_SHARE = 0.25;
 
 /** Learns the car and its modes. The same logs and seed give the same model. */
 export async function learn(logs: readonly Log[], options: LearnOptions = {}): Promise<Model> {
-  const {
-    algorithm = "kmeans",
-    features: wanted,
-    fuel,
-    examples = {},
-    prior = true,
-    onProgress,
-    ...parameters
-  } = options;
-  const taught = taughtBy(examples);
-  const driving = await gatherDriving([...logs, ...taught.map(({ log }) => log)], wanted, onProgress);
+  return solve(await taskOf(logs, options), options.onProgress);
+}
+
+export function solve({ driving: given, verdicts, options }: Task, onProgress?: OnProgress): Model {
+  const { algorithm = "kmeans", fuel, prior = true, ...parameters } = options;
+  const driving = { ...given, series: LearningSeries.revived(given.series) };
   const { series, car, features } = driving;
+  const ownLogs = series.logs().length - verdicts.length;
   const lessons = series
     .logs()
-    .slice(logs.length)
-    .map(([start, end], at): Lesson => ({ start, end, verdict: taught[at].verdict }));
+    .slice(ownLogs)
+    .map(([start, end], at): Lesson => ({ start, end, verdict: verdicts[at] }));
   const space = spaceOfDriving(driving);
   const rows = indicesUpTo(series.length);
   const points = { ...pointsOf(series, rows, space), weights: weightsWith(lessons, series.length) };
@@ -93,7 +70,7 @@ export async function learn(logs: readonly Log[], options: LearnOptions = {}): P
     ...(fuel && { fuel }),
     ...(consumption && { consumption }),
     ...(draw && { fuel: "electric", draw }),
-    baseline: baselineOf(series, series.logs().slice(0, logs.length), { features, modes }),
+    baseline: baselineOf(series, series.logs().slice(0, ownLogs), { features, modes }),
     modes,
   };
 }

@@ -26,6 +26,11 @@ export class LearningSeries extends Series<Feature> {
     super([...COLUMNS, ...signals]);
   }
 
+  /** One that has come from another thread has its fields, but not its methods. */
+  static revived(series: LearningSeries): LearningSeries {
+    return Object.assign(new LearningSeries(series.signals), series);
+  }
+
   /** Gives what adds a log's Motion, as a row every `ROW_SECONDS`. Gaps add nothing. */
   startLog(): (motion: Motion) => void {
     const row = new Float64Array(this.names.length);

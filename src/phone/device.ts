@@ -1,4 +1,4 @@
-import { proxy, wrap } from "comlink";
+import { wrap } from "comlink";
 import type { IDBPDatabase } from "idb";
 import type { Device } from "../dashboard/session.js";
 import type { Log } from "../drive/log.js";
@@ -67,23 +67,13 @@ export class Phone implements Device {
     return new Map(await Promise.all(names.map(async (name) => [name, await this.database.get(KEPT, name)] as const)));
   }
 
-  /** The worker pulls the logs batch by batch. */
   async learn(logs: Log[]): Promise<Model> {
+    const task = await (await import("../learn/task.js")).taskOf(logs);
     const worker = new Worker("worker.js", { type: "module" });
-    const readers = logs.map(async function* ({ batches }) {
-      yield* batches;
-    });
     const failed = new Promise<never>((_, fail) =>
       worker.addEventListener("error", () => fail(new Error("the learning could not run"))),
     );
-    const pull = proxy(async (log: number) => (await readers[log].next()).value ?? undefined);
-    return Promise.race([
-      wrap<Learner>(worker)(
-        logs.map(({ id }) => id),
-        pull,
-      ),
-      failed,
-    ]).finally(() => worker.terminate());
+    return Promise.race([wrap<Learner>(worker)(task), failed]).finally(() => worker.terminate());
   }
 
   async logbook(): Promise<StoredLogbook> {

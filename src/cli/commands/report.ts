@@ -1,25 +1,29 @@
+import { statSync } from "node:fs";
 import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import type { Command } from "commander";
 import { Option } from "commander";
-import { prepare } from "../../classify/setup.js";
 import { InputError } from "../../drive/input-error.js";
-import type { Fuel } from "../../model/fuel.js";
 import { modelNameOf } from "../../monitor/preferences.js";
+import { STANDARD_INPUT } from "../../node/files/bytes.js";
+import { findLogs } from "../../node/files/open-log.js";
 import { keptPreferences } from "../../node/files/preferences.js";
 import { replaceFile } from "../../node/files/replace-file.js";
+import { total } from "../../report/habits.js";
 import type { TripSummary } from "../../trip/summary.js";
-import { fuelOption, fuelUnitOption, type JudgingFlags, settingsFrom, withJudgingFlags } from "../judging-flags.js";
+import { fuelOption, fuelUnitOption, withJudgingFlags } from "../judging-flags.js";
 import { print, progress, remark } from "../output.js";
-import { LOGS_HELP, openLogsWith } from "../reading-flags.js";
+import { LOGS_HELP } from "../reading-flags.js";
+import type { FileReport, FileToReport, ReportingFlags } from "../report-file.js";
 import { refuseToReplace } from "../saving.js";
 
-interface Flags extends JudgingFlags {
+interface Flags extends ReportingFlags {
   json?: boolean;
   csv?: boolean;
   output?: string;
-  fuel?: Fuel;
-  against?: string;
 }
+
+/** Another thread must start and warm up, which fewer bytes of logs than this do not repay. */
+const WORTH_SHARING = 30e6;
 
 const EXAMPLES = `
 Examples:
@@ -41,7 +45,7 @@ export function addReport(program: Command): void {
 }
 
 async function run(paths: string[], flags: Flags): Promise<void> {
-  const { output, fuel } = flags;
+  const { output } = flags;
   if (output !== undefined)
     await refuseToReplace(output, [
       ...paths,
@@ -49,24 +53,15 @@ async function run(paths: string[], flags: Flags): Promise<void> {
       flags.against,
       flags.dbc,
     ]);
-  const { reportOn } = await import("../../report/report.js");
   const { reportCsv, reportText } = await import("../../report/report-text.js");
-  const settings = await settingsFrom(flags);
-  const setup = prepare(settings);
-  const against =
-    flags.against === undefined ? undefined : (await settingsFrom({ ...flags, model: flags.against })).model;
-  const logs = await openLogsWith(paths, flags);
-  const reports: TripSummary[] = [];
-  const unreadable: string[] = [];
-  for (const log of logs) {
-    progress(`Reading ${log.id}`);
-    try {
-      reports.push(...(await reportOn(log, setup, { fuel, against })));
-    } catch (error) {
-      if (!(error instanceof InputError) || logs.length === 1) throw error;
-      remark(error.message);
-      unreadable.push(error.message);
-    }
+  const { settings } = await (await import("../report-file.js")).loadFor(flags);
+  const files = await reportFiles(await findLogs(paths), flags);
+  const reports = files.flatMap(({ trips }) => trips);
+  const unreadable = files.flatMap(({ refusal }) => refusal ?? []);
+  for (const { remarks, refusal } of files) {
+    for (const text of remarks) remark(text);
+    if (refusal && files.length === 1) throw new InputError(refusal);
+    if (refusal) remark(refusal);
   }
   if (reports.length === 0) throw new InputError("none of these logs could be read");
   nameDriversByFolder(reports, paths);
@@ -78,6 +73,25 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const { reportPage } = await import("../../report/report-page.js");
   await replaceFile(output, reportPage(reports, unreadable, settings, modelNameOf(settings)));
   remark(`Wrote ${output}`);
+}
+
+async function reportFiles(paths: readonly string[], flags: Flags): Promise<FileReport[]> {
+  const { reportFile } = await import("../report-file.js");
+  const files = paths.map((path) => ({ path, flags }));
+  const here = (file: FileToReport) => {
+    progress(`Reading ${file.path}`);
+    return reportFile(file);
+  };
+  // What comes through a pipe can be read only once, and only here.
+  const named = [...paths, flags.model, flags.against, flags.dbc, flags.roads];
+  const hasPipe = named.some(
+    (path) => path === STANDARD_INPUT || (path && statSync(path, { throwIfNoEntry: false })?.isFIFO()),
+  );
+  if (!hasPipe && total(paths.map((path) => statSync(path).size)) >= WORTH_SHARING)
+    return (await import("../threads/pool.js")).shareOut("reportFile", files, here);
+  const reports: FileReport[] = [];
+  for (const file of files) reports.push(await here(file));
+  return reports;
 }
 
 /** Each folder that was named is one driver's or, if it was the only one, each folder in it. A log may name its own. */

@@ -4,7 +4,7 @@ import { addModel, changeModel, loadModel } from "../files/model-file.js";
 import { keepPreferences } from "../files/preferences.js";
 
 /** `namedModel` is the file that the user has told this run to work on. */
-export function laptop(namedModel: string | undefined): Device {
+export function laptop(namedModel: string | undefined, learn: Device["learn"]): Device {
   let logbook: StoredLogbook | undefined;
   return {
     changeModel: (path, change) => changeModel(path, async () => change(await loadModel(path))),
@@ -26,7 +26,7 @@ export function laptop(namedModel: string | undefined): Device {
       return roadsPath;
     },
     keep: keepPreferences,
-    learn: async (logs) => (await import("../../learn/learn.js")).learn(logs),
+    learn,
     async logbook() {
       const { openLogbook } = await import("../logbook/open-logbook.js");
       logbook ??= openLogbook();
