@@ -1,6 +1,8 @@
 // Damaged input gives a result or a clear error, and the same one however its bytes are split.
 import fc from "fast-check";
+import { from, lastValueFrom, toArray } from "rxjs";
 import { expect, test } from "vitest";
+import { parseBatch, samplesAfter } from "../../src/fleet/batch.js";
 import {
   BUILT_IN_MODEL,
   InputError,
@@ -13,7 +15,12 @@ import {
   updateModel,
 } from "../../src/index.js";
 import { readNumericTable } from "../../src/ingest/formats/numeric-table.js";
+import { readOsmXml } from "../../src/ingest/formats/osm-xml.js";
 import { parseReply } from "../../src/ingest/links/elm327/replies.js";
+import { samplesInMessages } from "../../src/ingest/links/messages.js";
+import { decodeRoads, encodeRoads } from "../../src/roads/file.js";
+import { MapReader } from "../../src/roads/from-map.js";
+import { BEND, osmOf } from "../roads/maps.js";
 import { DBC, LOGS, parse } from "./parsing.js";
 
 const numRuns = Number(process.env.FUZZ_RUNS ?? 250);
@@ -107,6 +114,46 @@ test("a table of numbers", () => {
     expect(whole.points?.data.every(Number.isFinite)).not.toBe(false);
   });
   return fc.assert(property, { numRuns });
+});
+
+test("a map extract", () => {
+  const property = fc.asyncProperty(edits, async (list) => {
+    const map = new MapReader();
+    await outcomeOf(() => readOsmXml("log", [Buffer.from(mutate(osmOf([BEND, { maxspeed: "70" }]), list))], map));
+    const network = map.finish();
+    if (!network) return;
+    const [again] = decodeRoads(Buffer.concat([...encodeRoads([network])].map((part) => Buffer.from(part))), "log");
+    for (let edge = 0; edge < again.columns.limits.length; edge++) expect(again.lengthOf(edge)).toBeLessThan(Infinity);
+  });
+  return fc.assert(property, { numRuns });
+});
+
+test.each([
+  [
+    "car",
+    '{"timestamp":"2027-01-04T10:00:00Z","obd":{"speed":{"value":30,"unit":"mph"}},"battery":{"voltage_v":380,"current_a":-9}}',
+  ],
+  ["owntracks/a/b", '{"_type":"location","tst":1800000000,"lat":52,"lon":4,"vel":30}'],
+  ["teslamate/cars/1/location", '{"latitude":52,"longitude":4}'],
+  ["car/speed_kmh", "48.5"],
+])("a message on %s", (topic, text) => {
+  const property = fc.asyncProperty(fc.array(edits, { maxLength: 8 }), async (lists) => {
+    const messages = [[], ...lists].map((list) => ({ topic, payload: mutate(text, list) }));
+    const samples = await lastValueFrom(from(messages).pipe(samplesInMessages("log", {}), toArray()));
+    expect(samples.length).toBeGreaterThan(0);
+    expectFiniteModes(samples);
+  });
+  return fc.assert(property, { numRuns });
+});
+
+test("a fleet's batch", () => {
+  const text =
+    '{"version":1,"trip":"t","first":0,"columns":["time_s","speed_kmh"],"rows":[[0,50],[1,null],[2,51]],"driver":"Ana"}';
+  const property = fc.property(edits, (list) => {
+    const batch = parseBatch(mutate(text, list));
+    if (typeof batch !== "string") expectFiniteModes(samplesAfter(batch, 0));
+  });
+  fc.assert(property, { numRuns });
 });
 
 test("a model", () => {
