@@ -9,7 +9,7 @@ export const JOBS = [
     name: "k-means, 10 restarts",
     count: 1e6,
     peerName: "scikit-learn",
-    target: 5,
+    target: 10,
     slack: 0.01,
     options: { algorithm: "kmeans", k: 8, restarts: 10 },
   },
@@ -60,7 +60,7 @@ export const JOBS = [
     name: "OPTICS",
     count: 2e4,
     peerName: "scikit-learn",
-    target: 15,
+    target: 30,
     options: { algorithm: "optics", eps: 0.2, maxEps: 1e9, minPoints: 10 },
   },
   {

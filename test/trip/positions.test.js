@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { partitionOf, samplesStream, samplesSubject } from "../../src/fleet/names.js";
-import { readStored } from "../../src/fleet/store.js";
+import { readStored } from "../../src/fleet/reading.js";
 import { LogParser } from "../../src/index.js";
 import { monitorArgs, startBroker, storeAt } from "../fleet/fleet.js";
 import { modewatch, scratch, succeed } from "../support/command.js";
