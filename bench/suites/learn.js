@@ -6,7 +6,7 @@ const { folder, note } = thousandKilometres();
 const model = join(scratch, "model.json");
 
 for (const [job, logs, target] of [
-  ["`learn`, whole command", folder, 3],
+  ["`learn`, whole command", folder, 6],
   ["`learn` on recordings/", "recordings"],
 ]) {
   report({

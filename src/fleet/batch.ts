@@ -27,8 +27,11 @@ export interface Batch {
   again?: boolean;
 }
 
-/** From 2001 until 2096. */
-export const isReportTime = (time: number) => time >= 1e9 && time < 4e9;
+/** A wrong time zone puts a clock less than a day ahead. */
+export const MOST_MILLISECONDS_AHEAD = 86_400_000;
+
+/** Whether a device's clock, in milliseconds since 1970, can have been set: after 2001, and not far ahead of `now`. */
+export const isPlausible = (time: number, now = Date.now()) => time >= 1e12 && time <= now + MOST_MILLISECONDS_AHEAD;
 
 const isText = (value: unknown) => typeof value === "string";
 const isFact = (value: unknown) => value === undefined || (isText(value) && value.length <= LONGEST_FACT);
@@ -57,7 +60,7 @@ export function parseBatch(text: string): Batch | string {
     if (!Array.isArray(row) || typeof row[0] !== "number" || !row.every(isReading))
       return "rows: each is a time and its readings";
     if (row.length > columns.length) return "rows: a row has more cells than there are columns";
-    if (trip === undefined && !isReportTime(row[0])) return "rows: with no trip, times are seconds since 1970";
+    if (trip === undefined && !isPlausible(1000 * row[0])) return "rows: with no trip, times are seconds since 1970";
   }
   return { version, trip, first, columns, rows, started, driver, late, end, again };
 }

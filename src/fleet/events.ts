@@ -4,6 +4,7 @@ import type { Alert, Level } from "../classify/assessment.js";
 import type { Position } from "../drive/track.js";
 import type { Excuse } from "../logbook/store.js";
 import { alertKey, recordingOf } from "../trip/identity.js";
+import { alertId } from "../trip/logbook.js";
 import type { TripSummary, TripTotals } from "../trip/summary.js";
 
 /** Where a recording lies in its vehicle's stream, and how it was judged. Streams of version 1 have only the first two. */
@@ -51,7 +52,18 @@ export interface RatedRecording {
 }
 
 /** What a manager has said of a trip: who drove it, or that an alert is excused, or with a null `note` counts again. */
-export type Note = { trip: string } & ({ driver: string } | { alert: Omit<Excuse, "note">; note: string | null });
+export type Note = { trip: string } & ({ driver: string } | { alert: NotedAlert; note: string | null });
+export type NotedAlert = Omit<Excuse, "note"> & Pick<FleetAlert, "time">;
+
+/** The ids of a tracker's recordings end so. */
+export const TRACKED = "-tracker";
+
+/** What a note on an alert is kept under. A late report can move a tracker's first row, so there it goes by the clock. */
+export function noteKey(vehicle: string, trip: string, alert: NotedAlert): string {
+  return recordingOf(trip).endsWith(TRACKED)
+    ? `${vehicle} ${alert.kind} ${alert.level} ${alert.time}`
+    : alertId(fleetTripId(vehicle, trip), alert);
+}
 
 /** How a vehicle was when it was last heard. */
 export interface Sighting extends Partial<Position> {

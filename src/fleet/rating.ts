@@ -4,9 +4,9 @@ import { judgeRecording } from "../logbook/judging.js";
 import { rescored } from "../logbook/records.js";
 import type { Excuse } from "../logbook/store.js";
 import { signalsOf } from "../model/features.js";
-import { alertKey, recordingOf } from "../trip/identity.js";
+import { recordingOf } from "../trip/identity.js";
 import { storedLog } from "./archive.js";
-import type { Note, RatedRecording, StoredRecording } from "./events.js";
+import { type Note, noteKey, type RatedRecording, type StoredRecording } from "./events.js";
 import { EVENTS_STREAM, eventSubject } from "./names.js";
 import { readStored } from "./reading.js";
 import type { FleetSettings } from "./settings.js";
@@ -43,7 +43,7 @@ export async function rate(
   const trips = await judgeStored(store, fleet, vehicle, recording);
   // The vehicle never moved, or has been deleted meanwhile.
   if (trips.length === 0) return 0;
-  const { excuses, notes } = await excusesOf(store, vehicle, recording.trip);
+  const { excuses, notes } = await excusesOf(store, vehicle, recording);
   const legs = trips.map(({ summary: judged, alerts, trip, settings }) => {
     const { excusedSummary = judged } = rescored({ judged, alerts, excuses }, trip, settings.model);
     // A page draws the trip from its readings.
@@ -62,7 +62,7 @@ export async function rate(
 async function excusesOf(
   store: Store,
   vehicle: string,
-  recording: string,
+  { trip, span, startedAt = 0 }: StoredRecording,
 ): Promise<{ excuses: Excuse[]; notes: number }> {
   const subject = eventSubject("notes", vehicle);
   const excuses = new Map<string, Excuse>();
@@ -71,10 +71,18 @@ async function excusesOf(
   const hasAny = await store.manager.streams.getMessage(EVENTS_STREAM, { last_by_subj: subject });
   for await (const message of hasAny ? readStored(store, EVENTS_STREAM, subject) : []) {
     const note = contentOf<Note>(message);
-    if (!note || !("alert" in note) || recordingOf(note.trip) !== recording) continue;
+    if (!note || !("alert" in note)) continue;
+    // A tracker's recording may have grown at its start since, or have taken in another.
+    const shift = span ? (Date.parse(note.alert.time ?? "") - startedAt) / 1000 - note.alert.raisedAt : 0;
+    if (!span && recordingOf(note.trip) !== trip) continue;
     notes++;
-    if (note.note === null) excuses.delete(alertKey(note.alert));
-    else excuses.set(alertKey(note.alert), { ...note.alert, note: note.note });
+    const key = noteKey(vehicle, note.trip, note.alert);
+    const [raisedAt, clearedAt] = [
+      note.alert.raisedAt + shift,
+      (note.alert.clearedAt ?? note.alert.raisedAt + 1) + shift,
+    ];
+    if (note.note === null) excuses.delete(key);
+    else excuses.set(key, { ...note.alert, raisedAt, clearedAt, note: note.note });
   }
   return { excuses: [...excuses.values()], notes };
 }

@@ -117,6 +117,58 @@ describeWithProgram("nats-server")("the gateway", () => {
     expect((await getJson(`${page.url}live`)).vehicles).toMatchObject([{ status: "parked", longitude: 4 }]);
   });
 
+  test("a backlog that fills a gap makes one trip, heartbeats push none out, and a new driver begins another", async () => {
+    const { url, send, gateway } = await startFleet();
+    const fixesOf = (from, to, speed = 50) =>
+      Array.from({ length: (to - from) / 2 }, (_, at) => ({
+        time: from + 2 * at - 80_000,
+        speed: speed && speed + (at % 2),
+      }));
+    const tripsOf = async (...flags) =>
+      (await ask(url, "ranking", ...flags)).map(({ trips, km }) => [trips, Math.round(km)]);
+    await send("json", "van", [...fixesOf(0, 300), ...fixesOf(1200, 1500)]);
+    await eventually(tripsOf).toEqual([[2, 8]]);
+    await send("json", "van", fixesOf(300, 1200));
+    await eventually(tripsOf).toEqual([[1, 21]]);
+    for (let hour = 1; hour < 15; hour++) await send("json", "van", fixesOf(3600 * hour, 3600 * hour + 2, 0));
+    await send("json", "van", fixesOf(0, 300));
+    for (const [driver, from] of [
+      ["Ana", 60_000],
+      ["Bob", 60_400],
+    ])
+      for (const fix of fixesOf(from, from + 300)) await FORMS.query(`${gateway}&driverUniqueId=${driver}`, "van", fix);
+    await eventually(async () => (await tripsOf("--by", "driver")).sort()).toEqual([
+      [1, 21],
+      [1, 4],
+      [1, 4],
+    ]);
+  });
+
+  test("an excuse outlasts a late report from before the trip's first, and a wrong clock hides no later report", async () => {
+    const { url, send } = await startFleet();
+    const page = await serve(["fleet", "serve", "--nats", url]);
+    await send("json", "van", FIXES.slice(3));
+    await eventually(async () => (await getJson(`${page.url}coaching?count=1`)).placings).toHaveLength(1);
+    const { id } = (await ask(url, "alerts")).findLast(({ level }) => level === "unsafe");
+    expect((await post(`${page.url}logbook`, { method: "excuse", args: [id, "A deer"] })).status).toBe(200);
+    const [before] = await scoredIn(url);
+    await send("json", "van", FIXES.slice(0, 3));
+    await eventually(async () =>
+      (await ask(url, "alerts")).filter((alert) => alert.excused && alert.id !== id),
+    ).toHaveLength(1);
+    await eventually(async () => (await scoredIn(url))[0].km).not.toBe(before.km);
+    expect((await scoredIn(url))[0].unsafe).toBe(
+      (await ask(url, "alerts")).filter(({ level, excused }) => level === "unsafe" && !excused).length,
+    );
+
+    const now = Date.now() / 1000 - START;
+    await send("json", "van", [
+      { time: now + 7200, speed: 0 },
+      ...[3, 2, 1].map((ago) => ({ time: now - ago, speed: 70 })),
+    ]);
+    await eventually(async () => (await getJson(`${page.url}live`)).vehicles[0].speed).toBeCloseTo(70);
+  });
+
   test("needs a valid token, and a vehicle's own speaks for no other", async () => {
     const { url, gateway, broker } = await startFleet();
     const [base] = gateway.split("?");
@@ -163,6 +215,8 @@ describeWithProgram("nats-server")("the gateway", () => {
     expect(await answerTo("id=a&lat=95&lon=4")).toMatch(/400 "95" is no latitude/);
     expect(await answerTo("id=a&speed=3&timestamp=12")).toMatch(/400 "12" is no time/);
     expect(await answerTo("id=a&valid=false")).toBe("200 ");
+    const location = [iso(0), "1970-01-01T00:00:00Z"].map((timestamp) => ({ timestamp, coords: { speed: 3 } }));
+    expect(await answerTo("", JSON.stringify({ device_id: "a", location }))).toBe("200 ");
     expect(await answerTo("", "{oops")).toMatch(/400 .*JSON/);
     expect(await answerTo("", " ".repeat(2 ** 20 + 1))).toMatch(/400 .*1 MB/);
     const anything = fc.record(

@@ -58,11 +58,16 @@ describeWithProgram("nats-server")("a webhook", () => {
     const { url } = await startBroker();
     await startWorker(url);
     const receiver = await startReceiver();
-    await startNotifier(url, receiver, "--silent-after", "10");
+    const notifier = await startNotifier(url, receiver, "--silent-after", "10");
     const steady = (speed) => `time_s,speed_kmh\n${[0, 1, 2, 3].map((time) => `${time},${speed}\n`).join("")}`;
     await succeed(monitorArgs(url, "ended"), steady(50));
     start(monitorArgs(url, "standing")).child.stdin.write(steady(0));
     start(monitorArgs(url, "lost")).child.stdin.write(steady(50));
     await eventually(() => receiver.taken).toMatchObject([{ type: "silent", vehicle: "lost" }]);
+    notifier.child.kill("SIGINT");
+    await notifier.exited;
+    await startNotifier(url, receiver, "--silent-after", "10");
+    start(monitorArgs(url, "next")).child.stdin.write(steady(50));
+    await eventually(() => receiver.taken.map(({ vehicle }) => vehicle)).toEqual(["lost", "next"]);
   }, 60_000);
 });

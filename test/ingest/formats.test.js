@@ -121,6 +121,12 @@ describe("choosing among columns", () => {
     expect(readingsOf(parse(text)).map(([time]) => time)).toEqual(stamps.map((_, at) => at / 10));
   });
 
+  test("a count of seconds keeps a gap that looks like such a leap", () => {
+    const times = Array.from({ length: 200 }, (_, at) => 1000 + at).filter((time) => time < 1060 || time >= 1100);
+    for (const name of ["time_s", "Time (s)"])
+      expect(readingsOf(parse(`${name},speed_kmh\n${times.join(",36\n")},36\n`)).at(-1)).toEqual([199, 36]);
+  });
+
   test("a model is refused as one", () =>
     expect(() => parse(formatModel(BUILT_IN_MODEL))).toThrow(/this is a .*model/));
 

@@ -121,11 +121,21 @@ describeWithProgram("mosquitto")("MQTT messages", () => {
     expect(without.recorded("speed_kmh")).toEqual([]);
   });
 
+  test("a car's own topics are joined, whatever else they hold", async () => {
+    const monitor = await follow("one/#");
+    await monitor.send("one/gps", { lat: 52, lon: 4 });
+    await monitor.send("one/wican", { speed_kmh: 50, rpm: "off", value: 3 });
+    await monitor.send("one/metric/throttle_pct", "12");
+    await monitor.expect("throttle_pct").toEqual([12]);
+    expect(["speed_kmh", "latitude_deg"].map(monitor.recorded)).toEqual([[50], [52]]);
+  });
+
   test.each([
     ["vans/+", (van, speed) => [`vans/${van}`, { time_s: speed, speed_kmh: speed }]],
     ["vans/#", (van, speed) => [`vans/${van}/obd/speed_kmh`, `${speed}`]],
     ["vans/+/speed_kmh", (van, speed) => [`vans/${van}/speed_kmh`, `${speed}`]],
     ["vans", (vehicle, speed) => ["vans", { vehicle, time_s: speed, speed_kmh: speed }]],
+    ["vans/+", (van, speed) => [`vans/${van === "a" ? "data" : "obd"}`, { time_s: speed, speed_kmh: speed }]],
     ["teslamate/cars/+/+", (car, speed) => [`teslamate/cars/${car}/speed`, `${speed}`]],
   ])("%s follows one vehicle, and names the other", async (topic, messageOf) => {
     const monitor = await follow(topic);

@@ -7,12 +7,11 @@ import { epochUnit } from "../../ingest/formats/timekeeper.js";
 import { factorOf } from "../../ingest/lexicon/units.js";
 import { quote } from "../../ingest/quote.js";
 import { LONGEST_FACT, MOST_ROWS, type Row } from "../../monitor/batch-rows.js";
-import { type Batch, isReportTime } from "../batch.js";
+import { type Batch, isPlausible } from "../batch.js";
 
 const COLUMNS = (["time", "speed", "heading", "latitude", "longitude"] as const).map(
   (channel) => CHANNELS[channel].column,
 );
-const DAY = 86_400;
 
 interface Fix {
   time: unknown;
@@ -66,14 +65,26 @@ export function reportInJson({ location, device_id, position, device }: Fields):
 function reportOf(device: unknown, driver: unknown, fixes: readonly Fix[], speedUnit: string): Report {
   const textOf = (value: unknown) =>
     typeof value === "string" || typeof value === "number" ? `${value}`.slice(0, LONGEST_FACT) : undefined;
-  const rows = fixes.filter(({ isValid }) => isValid).map((fix) => rowOf(fix, factorOf("speed", speedUnit) as number));
+  const [rows, faults]: [Row[], unknown[]] = [[], []];
+  for (const fix of fixes.filter(({ isValid }) => isValid)) {
+    try {
+      rows.push(rowOf(fix, factorOf("speed", speedUnit) as number));
+    } catch (fault) {
+      faults.push(fault);
+    }
+  }
+  // One bad fix must not keep the rest of a backlog out.
+  if (rows.length === 0 && faults.length > 0) throw faults[0];
   return { device: textOf(device), batch: { version: 1, first: 0, columns: COLUMNS, rows, driver: textOf(driver) } };
 }
+
+const textIn = (value: unknown) => (typeof value === "object" ? JSON.stringify(value) : `${value}`);
 
 function rowOf(fix: Fix, toKmh: number): Row {
   const read = (name: keyof Fix, most: number, least = -most) => {
     const value = numberIn(fix[name]);
-    if (value === undefined || Math.abs(value) > most) throw new InputError(`${quote(`${fix[name]}`)} is no ${name}`);
+    if (value === undefined || Math.abs(value) > most)
+      throw new InputError(`${quote(textIn(fix[name]))} is no ${name}`);
     // A phone gives -1 for what it does not know.
     return value >= least ? value : null;
   };
@@ -85,13 +96,12 @@ function rowOf(fix: Fix, toKmh: number): Row {
 
 /** A time with no zone is the gateway's local one, as it would be Traccar's. */
 function secondsOf(time: unknown): number {
-  const now = Date.now() / 1000;
-  if (time === undefined) return now;
+  if (time === undefined) return Date.now() / 1000;
   const number = numberIn(time);
   const seconds =
     number === undefined
-      ? Date.parse(`${time}`.replace(/ (?=\d\d:?\d\d$)/, "+")) / 1000
+      ? Date.parse(textIn(time).replace(/ (?=\d\d:?\d\d$)/, "+")) / 1000
       : number * (factorOf("time", epochUnit(number) ?? "s") as number);
-  if (isReportTime(seconds) && seconds < now + DAY) return Math.round(1000 * seconds) / 1000;
-  throw new InputError(`${quote(`${time}`)} is no time between 2001 and tomorrow`);
+  if (isPlausible(1000 * seconds)) return Math.round(1000 * seconds) / 1000;
+  throw new InputError(`${quote(textIn(time))} is no time between 2001 and tomorrow`);
 }

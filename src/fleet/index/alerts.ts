@@ -16,10 +16,10 @@ const FEW_NAMES = 200;
 const EVENTS_AT_A_TIME = 5000;
 
 export function alertsWhere(database: IndexDatabase, clauses: string, ...values: Value[]): IndexedAlert[] {
-  const note = "(SELECT json_quote(text) FROM notes WHERE notes.id = alerts.json ->> 'id')";
+  const note = "(SELECT json_quote(text) FROM notes WHERE notes.id = alerts.json ->> 'noteKey')";
   return database
     .all<[IndexedAlert, string | null]>(
-      `SELECT '[' || json || ',' || coalesce(${note}, 'null') || ']' AS json FROM alerts WHERE ${clauses}`,
+      `SELECT '[' || json_remove(json, '$.noteKey') || ',' || coalesce(${note}, 'null') || ']' AS json FROM alerts WHERE ${clauses}`,
       ...values,
     )
     .map(([alert, note]) => ({ ...alert, excused: note !== null, note: note ?? undefined }));

@@ -99,11 +99,18 @@ export class FleetLogbook implements Logbook {
   }
 
   async excuse(id: string, note: string | null): Promise<void> {
-    const { vehicle, own, recording, listed, alerts } = await this.find(tripOfAlert(id));
+    const { vehicle, own, recording, listed, alerts, rows } = await this.find(tripOfAlert(id));
     const found = alerts.find((alert) => alert.id === id);
     if (!found) throw new InputError(`the fleet has no alert ${JSON.stringify(id)}`);
-    const { kind, level, raisedAt, clearedAt } = found;
-    await this.note(vehicle, { trip: own, alert: { kind, level, raisedAt, clearedAt }, note: note && checked(note) });
+    const judged = listed && (await judgeStored(this.store, this.settings, vehicle, recording));
+    if (judged && (judged.at(-1)?.rows[1] ?? -1) < rows)
+      throw new InputError("the broker no longer has all of this trip's readings, so it cannot be scored again");
+    const { kind, level, raisedAt, clearedAt, time } = found;
+    await this.note(vehicle, {
+      trip: own,
+      alert: { kind, level, raisedAt, clearedAt, time },
+      note: note && checked(note),
+    });
     if (listed) await this.index.reach(await rate(this.store, this.settings, vehicle, recording));
   }
 
@@ -162,7 +169,7 @@ export class FleetLogbook implements Logbook {
       settings,
     };
     const leg = rating?.legs.find((other) => other.id === own) ?? rating?.legs[placeOf(own)];
-    return { vehicle, own, listed, leg, alerts, isOver, recording: isOver ? latest : growing };
+    return { vehicle, own, listed, leg, alerts, isOver, rows: rating?.rows ?? 0, recording: isOver ? latest : growing };
   }
 }
 

@@ -2,7 +2,7 @@ import type { JsMsg } from "@nats-io/jetstream";
 import { folded } from "../../logbook/overview.js";
 import { alertId, type ListedTrip } from "../../trip/logbook.js";
 import { totalsOf } from "../../trip/summary.js";
-import { type FleetAlert, fleetTripId, lastingId, type Note, type RatedRecording } from "../events.js";
+import { type FleetAlert, fleetTripId, lastingId, type Note, noteKey, type RatedRecording } from "../events.js";
 import { kindIn, vehicleIn } from "../names.js";
 import { contentOf } from "../store.js";
 import type { IndexDatabase } from "./database.js";
@@ -26,8 +26,7 @@ export class Indexer {
     if (kind === "alerts") this.addAlert({ ...content, vehicle }, storedAt, message.seq);
     else if (kind === "ratings" && content.legs) this.addRating(vehicle, content, storedAt, message.seq);
     else if (kind === "notes") this.addNote(vehicle, content, storedAt);
-    else if (kind === "withdrawn")
-      this.database.run(`DELETE FROM alerts WHERE ${ofRecording("trip")}`, fleetTripId(vehicle, content.trip));
+    else if (kind === "withdrawn") this.withdraw(vehicle, content, storedAt);
   }
 
   addVehicle(vehicle: string): void {
@@ -66,7 +65,16 @@ export class Indexer {
         storedAt,
         clearedAt === null ? null : sequence,
       ],
-      ...[JSON.stringify({ ...alert, id: alertId(trip, alert), driver, time: new Date(time) }), clearedAt],
+      ...[
+        JSON.stringify({
+          ...alert,
+          id: alertId(trip, alert),
+          noteKey: noteKey(vehicle, alert.trip, alert),
+          driver,
+          time: new Date(time),
+        }),
+        clearedAt,
+      ],
     );
   }
 
@@ -74,6 +82,7 @@ export class Indexer {
     const { database } = this;
     const { legs, rows = 0, notes = 0, recording } = rating;
     const first = fleetTripId(vehicle, rating.trip);
+    if (database.all("SELECT 1 AS json FROM notes WHERE id = ?", `merged ${first}`).length > 0) return;
     const known = database.all<[number, number]>(
       `SELECT json_array(rows, notes) AS json FROM trips WHERE ${ofRecording("id")}`,
       first,
@@ -114,10 +123,19 @@ export class Indexer {
     });
   }
 
+  /** A recording that is merged into another may still have a rating on its way. */
+  private withdraw(vehicle: string, { trip, isMerged }: { trip: string; isMerged?: boolean }, storedAt: number): void {
+    const [{ database }, id] = [this, fleetTripId(vehicle, trip)];
+    database.run(`DELETE FROM alerts WHERE ${ofRecording("trip")}`, id);
+    if (!isMerged) return;
+    database.run(`DELETE FROM trips WHERE ${ofRecording("id")}`, id);
+    database.run("REPLACE INTO notes VALUES (?, ?, ?, NULL)", `merged ${id}`, vehicle, storedAt);
+  }
+
   private addNote(vehicle: string, note: Note, storedAt: number): void {
     const { database } = this;
     const trip = fleetTripId(vehicle, note.trip);
-    const [id, text] = "alert" in note ? [alertId(trip, note.alert), note.note] : [trip, note.driver];
+    const [id, text] = "alert" in note ? [noteKey(vehicle, note.trip, note.alert), note.note] : [trip, note.driver];
     database.run("REPLACE INTO notes VALUES (?, ?, ?, ?)", id, vehicle, storedAt, text);
     if ("alert" in note) return;
     const change = [this.whoOf(note.driver, vehicle), JSON.stringify({ driver: note.driver || null }), trip];

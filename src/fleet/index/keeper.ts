@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { JsMsg } from "@nats-io/jetstream";
 import { Subject } from "rxjs";
 import type { Remark } from "../../drive/log.js";
+import { MOST_MILLISECONDS_AHEAD } from "../batch.js";
 import { EVENTS_STREAM, type EventKind, eventSubject, kindIn, vehicleIn, vehicleKey } from "../names.js";
 import { firstSince, follow, lastKept, type Place, readStored } from "../reading.js";
 import type { FleetSettings } from "../settings.js";
@@ -22,8 +23,7 @@ export async function indexOnce(
 ): Promise<IndexDatabase> {
   const database = new IndexDatabase();
   const indexer = new Indexer(database);
-  // A vehicle's clock may be a day ahead.
-  const from = since > 0 ? await firstSince(store, EVENTS_STREAM, since - 86_400_000) : 1;
+  const from = since > 0 ? await firstSince(store, EVENTS_STREAM, since - MOST_MILLISECONDS_AHEAD) : 1;
   for await (const message of readStored(store, EVENTS_STREAM, eventSubject("*", vehicle), from))
     if (kinds.includes(kindIn(message.subject))) indexer.hear(message);
   for await (const key of vehicle === "*" ? await store.states.keys(vehicleKey("*")) : [])

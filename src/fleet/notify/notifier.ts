@@ -22,6 +22,14 @@ export interface NotifyOptions extends Units {
 /** In km/h. A device that falls silent below it has been switched off with its car. */
 const MOVING = 10;
 const REVIEW_MILLISECONDS = 1000;
+const BACKLOG_MILLISECONDS = 600_000;
+
+/** What a restart goes on from. `lastSilence` is when the latest one that was told of began. */
+interface Progress {
+  place: Place;
+  lastSilence: number;
+  held?: Webhook["held"];
+}
 
 /** Tells a webhook of unsafe alerts and of vehicles gone silent. After a restart it goes on from where it was. */
 export async function notify(store: Store, options: NotifyOptions, remark: Remark, stop: AbortSignal): Promise<void> {
@@ -31,19 +39,26 @@ export async function notify(store: Store, options: NotifyOptions, remark: Remar
   const key = `notified.${digestOf(options.webhook)}`;
   const stored = await states.get(key);
   const { last_seq: sequence } = (await manager.streams.info(EVENTS_STREAM)).state;
-  let place: Place = (stored && contentOf(stored)) ?? { sequence, time: Date.now() };
-  let saved: Place | undefined;
+  const kept = (stored && contentOf<Progress>(stored)) ?? {
+    place: { sequence, time: Date.now() },
+    lastSilence: Date.now(),
+  };
+  let { place, lastSilence } = kept;
+  webhook.held = kept.held ?? webhook.held;
+  let saved = "";
   const save = async () => {
-    const own = place;
-    if (own !== saved) await states.put(key, JSON.stringify(own));
-    saved = own;
+    const text = JSON.stringify({ place, lastSilence, held: webhook.held } satisfies Progress);
+    if (text !== saved) await states.put(key, text);
+    saved = text;
   };
   await save();
 
   const hear = async (message: JsMsg) => {
     const alert = kindIn(message.subject) === "alerts" ? contentOf<FleetAlert>(message) : undefined;
     if (alert?.level === "unsafe" && alert.clearedAt === null)
-      await inTurn(() => webhook.send(ofAlert(alert, options)));
+      await inTurn(() =>
+        webhook.send(ofAlert(alert, options), Date.now() - Date.parse(alert.time ?? "") > BACKLOG_MILLISECONDS),
+      );
     place = { sequence: message.seq, time: message.time.getTime() };
   };
   void follow(
@@ -55,8 +70,6 @@ export async function notify(store: Store, options: NotifyOptions, remark: Remar
 
   // While nothing is heard of any vehicle, none can be called silent.
   let deafUntil = Date.now();
-  // Silences that began well before the last event that was handled have been told of.
-  const startedAt = place.time - 1000 * options.silentAfter;
   const told = new Map<string, number>();
   const review = async () => {
     const now = Date.now();
@@ -65,9 +78,10 @@ export async function notify(store: Store, options: NotifyOptions, remark: Remar
     for (const sighting of now - deafUntil > 1000 * options.silentAfter ? board.sightings.values() : []) {
       const { vehicle, heardAt, speed = 0 } = sighting;
       const isLost = speed >= MOVING && silenceOf(sighting, now) >= 1000 * options.silentAfter;
-      if (!isLost || heardAt < startedAt || told.get(vehicle) === heardAt) continue;
+      if (!isLost || heardAt <= kept.lastSilence || told.get(vehicle) === heardAt) continue;
       told.set(vehicle, heardAt);
       await inTurn(() => webhook.send(ofSilence(sighting, options)));
+      lastSilence = Math.max(lastSilence, heardAt);
     }
     await inTurn(() => webhook.tellOfHeld());
     await save();

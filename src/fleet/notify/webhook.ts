@@ -21,7 +21,8 @@ const forSlack = (text: string) => text.replaceAll("&", "&amp;").replaceAll("<",
 export class Webhook {
   private readonly sent = new Set<string>();
   private postedAt: number[] = [];
-  private held = { first: "", count: 0 };
+  /** Those that are only counted. */
+  held = { first: "", count: 0 };
 
   constructor(
     private readonly url: string,
@@ -30,12 +31,12 @@ export class Webhook {
     private readonly stop: AbortSignal,
   ) {}
 
-  /** Settles once it is delivered, refused for good, or counted. */
-  async send(notification: Notification): Promise<void> {
+  /** Settles once it is delivered, refused for good, or counted. Old news leaves half of the room to new. */
+  async send(notification: Notification, isOld = false): Promise<void> {
     const { id } = notification;
     if (this.sent.has(id)) return;
     await this.tellOfHeld();
-    if (this.hasRoom()) await this.post(notification);
+    if (this.hasRoom(isOld ? 0.5 : 1)) await this.post(notification);
     else this.held = { first: this.held.first || id, count: this.held.count + 1 };
     this.sent.add(id);
     if (this.sent.size > REMEMBERED_IDS) this.sent.delete(this.sent.values().next().value as string);
@@ -43,15 +44,15 @@ export class Webhook {
 
   async tellOfHeld(): Promise<void> {
     const { first, count } = this.held;
-    if (count === 0 || !this.hasRoom()) return;
+    if (count === 0 || !this.hasRoom(0.5)) return;
     this.held = { first: "", count: 0 };
     const message = `${count} more came too fast to be sent. The fleet's page has them all.`;
     await this.post({ id: `more ${first}`, type: "more", message });
   }
 
-  private hasRoom(): boolean {
+  private hasRoom(share: number): boolean {
     this.postedAt = this.postedAt.filter((time) => performance.now() - time < MINUTE);
-    return this.postedAt.length < this.mostAMinute;
+    return this.postedAt.length < share * this.mostAMinute;
   }
 
   private async post(notification: Notification): Promise<void> {

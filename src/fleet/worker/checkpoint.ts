@@ -24,6 +24,7 @@ export interface Judging {
 /** What is kept of a tracker's recording. Times are those of its reports. */
 export interface Tracking {
   movedAt: number;
+  hasMoved?: boolean;
   /** Reports that wait for any that they have overtaken, in order, each with when the broker heard it. */
   waiting: { sample: Sample; heardAt: number }[];
   /** Of the latest that were judged. */

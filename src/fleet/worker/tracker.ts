@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import type { Sample } from "../../drive/channels.js";
 import { LONG_STOP } from "../../trip/boundary.js";
 import { stampOf } from "../../trip/identity.js";
-import type { Sighting } from "../events.js";
+import { type Sighting, TRACKED } from "../events.js";
 import type { Checkpoint, Recording, Tracking } from "./checkpoint.js";
 import type { Judge } from "./judge.js";
 
@@ -25,19 +25,21 @@ export const isTracked = (recording: Recording): recording is Tracked => recordi
 export function recordingFor(
   state: Checkpoint,
   { time, speed = MOVING }: Sample,
+  driver: string | undefined,
   sequence: number,
 ): Tracked | undefined {
   const distanceOf = ({ span: [first, last] }: Tracked) => Math.max(0, first - time, time - last);
-  const [nearest] = state.recordings.filter(isTracked).sort((a, b) => distanceOf(a) - distanceOf(b));
+  const [nearest] = state.recordings
+    .filter(isTracked)
+    .filter((own) => distanceOf(own) === 0 || mayBeOneDriver(own.driver, driver))
+    .sort((a, b) => distanceOf(a) - distanceOf(b));
   const isNear = nearest && distanceOf(nearest) < LONG_STOP;
-  if (isNear && time <= nearest.span[1]) return nearest;
-  if (isNear && time - nearest.tracking.movedAt < LONG_STOP && time - nearest.span[0] < LONGEST_RECORDING)
-    return nearest;
+  if (isNear && (time <= nearest.span[1] || goesOnAt(nearest, time))) return nearest;
   if (speed < MOVING && (isNear || Math.abs(time - (state.parkedAt ?? 0)) < LONG_STOP)) {
     state.parkedAt = time;
     return undefined;
   }
-  const trip = `${stampOf(new Date(1000 * time))}-tracker`;
+  const trip = stampOf(new Date(1000 * time)) + TRACKED;
   return {
     trip,
     from: sequence,
@@ -48,6 +50,38 @@ export function recordingFor(
   };
 }
 
+const mayBeOneDriver = (first?: string, second?: string) => !first || !second || first === second;
+
+const goesOnAt = ({ tracking, span }: Tracked, time: number) =>
+  time - tracking.movedAt < LONG_STOP && time - span[0] < LONGEST_RECORDING;
+
+/** Where a backlog has filled the gap between two recordings, the earlier takes in the later. Gives the one that is left. */
+export function joinNeighbour(state: Checkpoint, recording: Tracked, judge: Judge): Tracked {
+  const inOrder = state.recordings.filter(isTracked).sort((a, b) => a.span[0] - b.span[0]);
+  const place = inOrder.indexOf(recording);
+  for (const [earlier, later] of [
+    [inOrder[place - 1], recording],
+    [recording, inOrder[place + 1]],
+  ]) {
+    if (!earlier || !later || !mayBeOneDriver(earlier.driver, later.driver) || !goesOnAt(earlier, later.span[0]))
+      continue;
+    const { heardAt, to } = recording;
+    const { movedAt, hasMoved } = later.tracking;
+    Object.assign(earlier, {
+      from: Math.min(earlier.from, later.from),
+      to,
+      heardAt,
+      span: [earlier.span[0], later.span[1]],
+    });
+    Object.assign(earlier.tracking, { staleSince: heardAt }, hasMoved && { movedAt, hasMoved });
+    earlier.driver ??= later.driver;
+    state.recordings.splice(state.recordings.indexOf(later), 1);
+    judge.events.push(["withdrawn", judge.vehicle, undefined, { trip: later.trip, isMerged: true }]);
+    return earlier;
+  }
+  return recording;
+}
+
 export function hold(recording: Tracked, sample: Sample, heardAt: number): void {
   const { tracking, span } = recording;
   const { time, speed = MOVING } = sample;
@@ -56,6 +90,7 @@ export function hold(recording: Tracked, sample: Sample, heardAt: number): void 
   if (judged.includes(time) || waiting[place]?.sample.time === time) return;
   recording.span = [Math.min(span[0], time), Math.max(span[1], time)];
   if (speed >= MOVING) tracking.movedAt = Math.max(tracking.movedAt, time);
+  tracking.hasMoved ||= speed >= MOVING;
   if (recording.judging && time > (judged.at(-1) ?? 0)) waiting.splice(place + 1, 0, { sample, heardAt });
   else tracking.staleSince ??= heardAt;
 }

@@ -2,13 +2,13 @@ import { positionOf } from "../../drive/track.js";
 import { signalsOf } from "../../model/features.js";
 import { LONG_STOP } from "../../trip/boundary.js";
 import { storedBatches, storedReports } from "../archive.js";
-import { type Batch, samplesAfter } from "../batch.js";
+import { type Batch, isPlausible, samplesAfter } from "../batch.js";
 import type { Sighting } from "../events.js";
 import type { FleetSettings } from "../settings.js";
 import type { Store } from "../store.js";
 import { CHECKPOINT_VERSION, type Checkpoint, type Recording } from "./checkpoint.js";
 import { Judge } from "./judge.js";
-import { hold, isTracked, judgeAnew, recordingFor, release, WAITING_MILLISECONDS } from "./tracker.js";
+import { hold, isTracked, joinNeighbour, judgeAnew, recordingFor, release, WAITING_MILLISECONDS } from "./tracker.js";
 
 export interface Delivery {
   batch: Batch;
@@ -25,8 +25,6 @@ const PAUSE_MILLISECONDS = 5000;
 const STALE_MILLISECONDS = { first: 2000, perRow: 5 };
 /** Two recordings that are both heard within this long come from two devices. */
 const DOUBLED_MILLISECONDS = 5000;
-/** A clock that is earlier than this, or more than a day ahead, was never set. */
-const EARLIEST_START = Date.UTC(2000, 0);
 /** Until a tracker has shown its own, in seconds. */
 const SLOW_INTERVAL = 60;
 
@@ -125,7 +123,7 @@ export class Vehicle {
     if (!tracking || !span) return { release: Infinity, renew: Infinity, pause: Infinity, end };
     const { waiting, staleSince = Infinity } = tracking;
     const isSettled = judging && waiting.length === 0 && staleSince === Infinity;
-    const isPast = heardAt - 1000 * span[1] > STOP_MILLISECONDS || (this.state.parkedAt ?? 0) > span[1];
+    const isPast = heardAt - 1000 * span[1] > STOP_MILLISECONDS || this.isOvertaken(span[1]);
     const pause =
       heardAt + Math.max(PAUSE_MILLISECONDS, isPast ? 0 : 4000 * (this.state.sighting.interval ?? SLOW_INTERVAL));
     return {
@@ -183,27 +181,41 @@ export class Vehicle {
   private takeReports({ batch, sequence, heardAt }: Delivery): void {
     const { state, judge } = this;
     for (const sample of samplesAfter({ ...batch, first: 0 }, 0)) {
-      const recording = recordingFor(state, sample, sequence);
+      const recording = recordingFor(state, sample, batch.driver, sequence);
       if (!recording) {
         Object.assign(state.sighting, PARKED, positionOf(sample));
         continue;
       }
       if (!state.recordings.includes(recording)) {
-        state.recordings.push(recording);
+        // A parked tracker's heartbeats must not push its trips out.
+        state.recordings = [
+          ...state.recordings.filter(
+            ({ tracking }) => !tracking || tracking.hasMoved || Math.abs(sample.time - tracking.movedAt) < LONG_STOP,
+          ),
+          recording,
+        ];
         judge.restart(recording);
       }
-      Object.assign(recording, { to: sequence, heardAt, driver: batch.driver ?? recording.driver });
+      Object.assign(recording, { to: sequence, heardAt, driver: recording.driver ?? batch.driver });
       hold(recording, sample, heardAt);
-      this.show(recording, release(recording, judge, heardAt));
+      const joined = joinNeighbour(state, recording, judge);
+      this.show(joined, release(joined, judge, heardAt));
     }
   }
 
   /** A tracker's backlog says nothing of the present. */
   private show({ span }: Recording, shown: Partial<Sighting>): void {
-    const { recordings, sighting, parkedAt = 0 } = this.state;
-    if (span && (parkedAt > span[1] || recordings.some((other) => (other.span?.[1] ?? 0) > span[1]))) return;
+    const { sighting } = this.state;
+    if (span && this.isOvertaken(span[1])) return;
     const isLate = span && shown.speed !== undefined && sighting.heardAt - 1000 * span[1] > STOP_MILLISECONDS;
     Object.assign(sighting, shown, isLate && { status: "catching up" });
+  }
+
+  /** Whether a tracker has reported anything later. A time that still lies in the future is a clock's mistake. */
+  private isOvertaken(time: number): boolean {
+    const { recordings, sighting, parkedAt } = this.state;
+    const isLater = (other = 0) => other > time && 1000 * other < sighting.heardAt + STOP_MILLISECONDS;
+    return isLater(parkedAt) || recordings.some(({ span }) => isLater(span?.[1]));
   }
 
   private letGoOfOldest(): void {
@@ -226,5 +238,5 @@ const PARKED = { status: "parked", doing: undefined, speed: undefined } as const
 /** Where the vehicle's clock cannot be right, the broker's stands in for it. */
 function startOf({ batch: { started = "" }, heardAt }: Delivery): number {
   const stated = Date.parse(started);
-  return stated >= EARLIEST_START && stated <= heardAt + 86_400_000 ? stated : heardAt;
+  return isPlausible(stated, heardAt) ? stated : heardAt;
 }

@@ -20,8 +20,7 @@ export class PackedClock {
   seconds(time: number): number {
     const { last } = this;
     if (!this.isPossible || Number.isNaN(time)) return time;
-    if (this.offset === undefined && (!isOnClock(time) || (last === undefined && time < EARLIEST)))
-      this.isPossible = false;
+    if (!isOnClock(time) || (last === undefined && time < EARLIEST)) this.isPossible = false;
     if (!this.isPossible) return time;
     this.last = time;
     if (last === undefined) return time;

@@ -1,3 +1,4 @@
+import { CHANNELS } from "../../drive/channels.js";
 import type { LogFacts } from "../../drive/log.js";
 import { FormatError } from "../format-error.js";
 import { factorOf } from "../lexicon/units.js";
@@ -70,7 +71,7 @@ export class Timekeeper {
     const unit = epochUnit(numbers[0]) ?? stated ?? unitOfSteps(name, numbers, context);
     this.factor = factorOf("time", unit) ?? 1;
     this.facts = context.facts;
-    this.packed.isPossible = numbers.length > 0 && !epochUnit(numbers[0]);
+    this.packed.isPossible = numbers.length > 0 && !epochUnit(numbers[0]) && name !== CHANNELS.time.column;
     if (epochUnit(numbers[0])) this.facts.started ??= new Date(1000 * numbers[0] * this.factor).toISOString();
   }
 

@@ -24,6 +24,8 @@ export class MessageReader {
   private readonly said = new Set<string>();
   /** The first that has given a speed or a position. */
   private vehicle: string | undefined;
+  /** Where each of its speeds and positions comes from. */
+  private readonly topics = new Map<string, string>();
   private unused = 0;
   private half: Sample | undefined;
   private heldSpeed: number | undefined;
@@ -45,16 +47,14 @@ export class MessageReader {
     const fields = flattened(report.fields);
     const known = chooser.sources.length;
     const found = this.readingsIn(fields, report);
-    if (!this.isOurs(report.vehicle, found) || (report.keyOf && found.length === 0)) return undefined;
-    const bad = found.find(
-      ({ candidate: { slot, isPosition }, value }) => !isReading(value) && slot >= 0 && !isPosition,
-    );
+    if (!this.isOurs(topic, report.vehicle, found) || (report.keyOf && found.length === 0)) return undefined;
+    const bad = found.find(({ candidate, value }) => !isReading(value) && candidate.slot === SPEED_SLOT);
     if (bad) return `${quote(bad.candidate.source.name)} is not a number`;
 
     const timeKey = Object.keys(report.keyOf ? fields : {}).find((name) => report.keyOf?.(name) === "time_s");
     const time = this.clock.timeOf(topic, report.keyOf ? pick(fields, timeKey) : fields, timeKey);
     if (typeof time !== "number" || found.length === 0) return typeof time === "string" ? time : undefined;
-    for (const { candidate, value } of found) chooser.offer(candidate, value ?? Number.NaN);
+    for (const { candidate, value } of found) chooser.offer(candidate, isReading(value) ? value : Number.NaN);
     if (chooser.sources.length > known) for (const text of chooser.remarksOnDoubts()) this.sayOnce(text);
     const sample = this.withWholePosition(chooser.take(time));
     if (found.some(({ candidate }) => candidate === chooser.chosen[SPEED_SLOT])) this.heldSpeed = sample.speed;
@@ -75,13 +75,26 @@ export class MessageReader {
     });
   }
 
-  private isOurs(vehicle: string, found: { candidate: Candidate }[]): boolean {
-    const tellsMotion = found.some(({ candidate }) => candidate.slot === SPEED_SLOT || candidate.isPosition);
-    if (tellsMotion) this.vehicle ??= vehicle;
-    if (this.vehicle === undefined && ++this.unused === PATIENCE) this.sayWhatIsMissing();
-    if (this.vehicle === undefined || vehicle === this.vehicle) return this.vehicle !== undefined;
+  /** A topic above or below the vehicle's is its own, unless it gives what another does: then they are two vehicles. */
+  private isOurs(topic: string, vehicle: string, found: { candidate: Candidate }[]): boolean {
+    const { topics } = this;
+    const motions = found.flatMap(({ candidate: { slot, isPosition, source, recognition } }) =>
+      slot === SPEED_SLOT || isPosition ? `${slot} ${recognition.rank} ${source.name.split("/").at(-1)}` : [],
+    );
+    if (motions.length > 0) this.vehicle ??= vehicle;
+    if (this.vehicle === undefined) {
+      if (++this.unused === PATIENCE) this.sayWhatIsMissing();
+      return false;
+    }
+    const rival = motions.map((motion) => topics.get(motion)).find((other) => other !== undefined && other !== topic);
+    const [shorter, longer] = [`${vehicle}/`, `${this.vehicle}/`].sort((a, b) => a.length - b.length);
+    if (rival === undefined && longer.startsWith(shorter)) {
+      for (const motion of motions) topics.set(motion, topic);
+      return true;
+    }
+    const [ours, theirs] = rival === undefined ? [this.vehicle, vehicle] : [rival, topic];
     if (found.length > 0)
-      this.sayOnce(`following ${quote(this.vehicle)} and ignoring ${quote(vehicle)}, as a monitor watches one vehicle`);
+      this.sayOnce(`following ${quote(ours)} and ignoring ${quote(theirs)}, as a monitor watches one vehicle`);
     return false;
   }
 
@@ -110,5 +123,5 @@ export class MessageReader {
   }
 }
 
-const isReading = (value: number | undefined) => value !== undefined && Math.abs(value) !== Infinity;
+const isReading = (value: number | undefined): value is number => value !== undefined && Math.abs(value) !== Infinity;
 const pick = (fields: Fields, key: string | undefined) => (key === undefined ? {} : { [key]: fields[key] });

@@ -32,7 +32,7 @@ const BY_TOPIC = [
   },
   {
     // OVMS, by its server protocol 3.
-    topic: /^(.+)\/metric\/(.+)$/,
+    topic: /^(.+)\/metric\/((?:[vms]|x\w+)\/.+)$/,
     keyOf: keysIn({
       "v/p/speed": "vehicle speed (km/h)",
       "v/p/gpsspeed": "GPS speed (km/h)",
@@ -72,12 +72,14 @@ export function reportIn(topic: string, payload: Fields | number | string): Repo
   }
   const levels = topic.split("/");
   const last = levels.at(-1) ?? "";
-  const isSignal = !isObject || "value" in payload || recognise({ name: last })?.meaning !== undefined;
+  const isReading = (name: string) => (recognise({ name })?.channel ?? "time") !== "time";
+  const isOneValue = !isObject || ("value" in payload && !Object.keys(payload).some(isReading));
+  const isSignal = isOneValue || recognise({ name: last })?.meaning !== undefined;
   let own = levels.length - Number(isSignal);
   while (own > 0 && PART.test(wordsOf(levels[own - 1]).join(""))) own--;
-  const named = isObject && typeof payload.vehicle === "string" ? ` (${payload.vehicle})` : "";
+  const named = isObject && ["string", "number"].includes(typeof payload.vehicle) ? ` (${payload.vehicle})` : "";
   return {
     vehicle: levels.slice(0, own).join("/") + named,
-    fields: !isObject || "value" in payload ? { [levels.slice(own).join("/")]: payload } : payload,
+    fields: isOneValue ? { [levels.slice(own).join("/")]: payload } : payload,
   };
 }
