@@ -1,8 +1,10 @@
 // Makes the pictures in docs/images/, from the built command in real Chromium.
-import { mkdirSync, writeFileSync } from "node:fs";
+import { execSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { modewatch, scratch } from "../bench/harness.js";
-import { serve, startBrowser } from "../bench/programs.js";
+import { COMMAND, serve, startBrowser } from "../bench/programs.js";
 import { sensed } from "../test/support/phone.js";
 
 const FOLDER = process.argv[2] ?? "docs/images";
@@ -70,6 +72,21 @@ await shoot("trip", `${commute}#trip?t=0`, LAPTOP, "light", async (page) => {
   for (let step = 0; step < 3; step++) await page.getByLabel("Zoom out").click();
 });
 await shoot("modes", `${commute}#modes`, LAPTOP, "dark");
+
+// The walk-throughs' pictures show the files that their own commands make.
+for (const user of ["drivers", "instructors", "researchers"]) {
+  const lines = readFileSync(`docs/for-${user}.md`, "utf8").match(/^(mkdir .*|modewatch .* -o .*)$/gm);
+  for (const line of lines)
+    execSync(line.replace(/^modewatch/, `"${process.execPath}" "${COMMAND}"`), { cwd: scratch, stdio: "pipe" });
+}
+const monday = await urlOf("replay", join(scratch, "monday.csv"));
+await shoot("guide-driver", `${monday}#trip?t=0`, LAPTOP, "light", (page) =>
+  page.locator(".alerts button", { hasText: "Unsafe" }).first().click(),
+);
+const SHEET = { width: 1100, height: 900 };
+await shoot("guide-instructor", pathToFileURL(join(scratch, "lessons.html")).href, SHEET, "light");
+await shoot("guide-researcher", pathToFileURL(join(scratch, "methods.html")).href, { ...SHEET, height: 1300 }, "light");
+
 const fleet = await serve("fleet", "demo");
 await shoot("fleet-live", fleet.url, LAPTOP, "light", (page) => page.waitForTimeout(30_000));
 await shoot("fleet-coaching", `${fleet.url}#coaching`, LAPTOP, "light");

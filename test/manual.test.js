@@ -1,5 +1,5 @@
 // Runs the manual's examples in a shell, on files and brokers that stand in for a user's.
-import { cpSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { startBroker } from "./fleet/fleet.js";
@@ -18,6 +18,7 @@ const blocksOf = (page, language) =>
   [...readFileSync(page, "utf8").matchAll(/^```(\w+)\n(.*?)^```$/gms)].flatMap(([, own, text]) =>
     own === language ? [text] : [],
   );
+const GUIDES = PAGES.filter((page) => page.startsWith("docs/for-"));
 const commandsOf = (page) =>
   [...blocksOf(page, "sh"), ...blocksOf(page, "ini")]
     .flatMap((block) => block.split("\n"))
@@ -47,8 +48,56 @@ const SHELL = `
     exec "${process.execPath}" "${COMMAND}" "$@"
   }`;
 
+const GOES_ON = /modewatch (demo|replay|lab|logbook$|fleet (worker|serve|demo|gateway|notify)|monitor [^-])/;
+const READY = /https?:\/\/|Serving|Sending/;
+
+/** In a quoted output, "…" stands for the part of a line that varies, or alone for lines that are left out. */
+function patternOf(quoted) {
+  const literal = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
+  const lineOf = (line) => (line === "…" ? "(.*\n)*" : `${line.split("…").map(literal).join(".*")}\n`);
+  return new RegExp(`^${quoted.trimEnd().split("\n").map(lineOf).join("")}`, "m");
+}
+
+describeWithProgram("nats-server")("a newcomer gets the quoted output in", () => {
+  test.each(GUIDES)("%s", async (page) => {
+    const [cwd, env] = [scratch("user"), { ...process.env, XDG_DATA_HOME: scratch("data") }];
+    mkdirSync(cwd);
+    const text = readFileSync(page, "utf8");
+    const nats = text.includes("--nats") ? (await startBroker()).url : "";
+    const start = (line) =>
+      startProcess("bash", ["-c", `${SHELL}\n${line.replace("nats://127.0.0.1:4222", nats)}`], { cwd, env });
+    async function outputOf(line) {
+      const running = start(line);
+      expect(await running.exited, `${line}\n${running.stderr}`).toBe(0);
+      return running.stdout;
+    }
+    const servers = [];
+    let [last, output] = ["", ""];
+    for (const [, language, block] of text.matchAll(/^```(\w+)\n(.*?)^```$/gms)) {
+      if (language === "text") {
+        // A worker rates a trip a moment after it has been delivered.
+        if (last.includes("fleet ranking")) await expect.poll(() => outputOf(last)).toMatch(patternOf(block));
+        else expect(output).toMatch(patternOf(block));
+        continue;
+      }
+      for (last of block.match(/^(modewatch|mkdir) .*/gm) ?? []) {
+        if (GOES_ON.test(last)) {
+          const server = start(last);
+          await expect.poll(() => server.stderr, { message: last }).toMatch(READY);
+          if (last.includes("--nats")) servers.push(server);
+          else server.child.kill("SIGINT");
+        } else output = await outputOf(last);
+      }
+    }
+    for (const server of servers) {
+      server.child.kill("SIGINT");
+      expect(await server.exited).toBe(0);
+    }
+  });
+});
+
 describeWithProgram("nats-server")("the commands in", () => {
-  test.each(PAGES.filter((page) => commandsOf(page).length > 0))("%s", async (page) => {
+  test.each(PAGES.filter((page) => !GUIDES.includes(page) && commandsOf(page).length > 0))("%s", async (page) => {
     const [cwd, env] = [userFolder(), { ...process.env, XDG_DATA_HOME: scratch("data") }];
     const nats = commandsOf(page).some((line) => line.includes("--nats")) ? (await startBroker()).url : "";
     for (const written of commandsOf(page)) {
@@ -58,11 +107,8 @@ describeWithProgram("nats-server")("the commands in", () => {
         .replace(/https:\/\/(hooks.slack.com|ntfy.sh)/, `http://127.0.0.1:${await freePort()}`)
         .replace(/\/dev\/\w+/, "dongle");
       const running = startProcess("bash", ["-c", `${SHELL}\n${line}`], { cwd, env });
-      const goesOn = /modewatch (demo|replay|lab|logbook$|fleet (worker|serve|demo|gateway|notify)|monitor [^-])/.test(
-        line,
-      );
-      if (goesOn) {
-        await expect.poll(() => running.stderr, { message: written }).toMatch(/https?:\/\/|Serving|Sending/);
+      if (GOES_ON.test(line)) {
+        await expect.poll(() => running.stderr, { message: written }).toMatch(READY);
         running.child.kill("SIGINT");
       }
       expect(await running.exited, `${written}\n${running.stderr}`).toBe(0);
