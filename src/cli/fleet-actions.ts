@@ -1,15 +1,19 @@
 // The fleet's commands that do one thing and end. It is loaded on use, as the NATS client is large.
 
+import { existsSync } from "node:fs";
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../drive/input-error.js";
 import { AXES } from "../drive/limits.js";
 import type { Log } from "../drive/log.js";
 import { recordingHeader, recordingLine } from "../drive/native-log.js";
-import { SPEED_UNITS, type Units } from "../drive/units.js";
+import { roundTo, SPEED_UNITS, type Units } from "../drive/units.js";
 import { deleteVehicle, storedLog, storedRecordings } from "../fleet/archive.js";
+import { keptPath } from "../fleet/connection.js";
 import { issueToken } from "../fleet/gateway/tokens.js";
 import { finishedAlerts } from "../fleet/index/alerts.js";
+import { IndexDatabase } from "../fleet/index/database.js";
+import { Indexer } from "../fleet/index/indexer.js";
 import { indexOnce } from "../fleet/index/keeper.js";
 import { Standings } from "../fleet/index/standings.js";
 import {
@@ -30,7 +34,7 @@ import { refusalOf } from "../node/files/file-error.js";
 import { PRIVATE, replaceFile } from "../node/files/replace-file.js";
 import { RANKING_NOTE } from "../report/wording.js";
 import { formatTable } from "../ui/text-table.js";
-import { type FleetFlags as Flags, withStore } from "./fleet-store.js";
+import { type FleetFlags as Flags, INDEX_FILE, withStore } from "./fleet-store.js";
 import { type JudgingFlags, settingsFrom } from "./judging-flags.js";
 import { modeTable } from "./mode-table.js";
 import { describeAlert, print, printInStep, printText, remark } from "./output.js";
@@ -64,10 +68,14 @@ export async function listRanking(
     );
     const placings = standings.order().map((own) => standings.placingOf(own));
     if (csv) await printInStep(placingHeader(by) + placings.map((own) => placingLine(own, flags)).join(""));
-    else if (json) for (const { name, ...placing } of placings) print(JSON.stringify({ [by]: name, ...placing }));
+    else if (json) for (const own of placings) print(rankingJson(own, by));
     else if (placings.length > 0) printText(rankingText(placings, by, flags));
     if (placings.length === 0) remark("No trip has ended in this period");
   });
+}
+
+function rankingJson({ name, km, litres, ...rest }: Placing, by: string): string {
+  return JSON.stringify({ [by]: name, km: roundTo(km, 1), litres: litres && roundTo(litres, 2), ...rest });
 }
 
 function rankingText(placings: readonly Placing[], by: string, units: Units): string {
@@ -150,6 +158,9 @@ async function* recordingText({ batches, facts, askFor }: Log, signals: readonly
 export function deleteDrives(flags: Flags & { vehicle: string }): Promise<void> {
   return withStore(flags, async (store) => {
     if (!(await deleteVehicle(store, flags.vehicle))) throw new InputError(`nothing of ${flags.vehicle} is stored`);
+    // A server that is running follows by itself.
+    const index = keptPath(flags, INDEX_FILE);
+    if (existsSync(index)) new Indexer(new IndexDatabase(index)).forget(Number.MAX_SAFE_INTEGER, flags.vehicle);
     remark(`Deleted all of ${flags.vehicle}`);
   });
 }

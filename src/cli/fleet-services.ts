@@ -10,7 +10,7 @@ import type { NotifyOptions } from "../fleet/notify/notifier.js";
 import type { Store } from "../fleet/store.js";
 import { Worker } from "../fleet/worker/worker.js";
 import { USER_FOLDER } from "../node/files/user-folder.js";
-import { type FleetFlags, withStore } from "./fleet-store.js";
+import { type FleetFlags, INDEX_FILE, withStore } from "./fleet-store.js";
 import { remark } from "./output.js";
 import { announce, type ServingFlags, stopSignals, webOptionsFrom } from "./serving.js";
 
@@ -30,7 +30,7 @@ export function work(flags: FleetFlags): Promise<void> {
 }
 
 export function serve(flags: FleetFlags & ServingFlags & Units): Promise<void> {
-  return withStore(flags, (store) => showPage(store, keptPath(flags, "index.sqlite"), flags, stopSignal()));
+  return withStore(flags, (store) => showPage(store, keptPath(flags, INDEX_FILE), flags, stopSignal()));
 }
 
 async function showPage(
@@ -85,7 +85,7 @@ export async function demo(flags: ServingFlags & Units): Promise<void> {
     Promise.all([
       new Worker(store, () => {}).run(stop.signal),
       driveVans(store, stop.signal),
-      showPage(store, join(folder, "index.sqlite"), flags, stop.signal),
+      showPage(store, join(folder, INDEX_FILE), flags, stop.signal),
     ]).finally(() => stop.abort()),
   );
 }

@@ -4,6 +4,8 @@ import { checkVehicle } from "../fleet/names.js";
 import type { Provisions } from "../fleet/provision.js";
 import { openStore, type Store } from "../fleet/store.js";
 
+export const INDEX_FILE = "index.sqlite";
+
 export type FleetFlags = Address & Provisions & { vehicle?: string };
 
 export async function withStore(flags: FleetFlags, use: (store: Store) => Promise<unknown>): Promise<void> {

@@ -9,7 +9,7 @@ export function modeTable(model: Model, units: SpeedUnit): string {
   const rows = model.modes.map(({ name, typical, verdict, risk, inherited }, index) => [
     name,
     `${Math.round(typical.speed / SPEED_UNITS[units])} ${units}`,
-    typical.throttle === undefined ? "-" : `${Math.round(typical.throttle)}%`,
+    typical.throttle === undefined ? "-" : `${Math.min(100, Math.round(typical.throttle))}%`,
     inherited && shares[index] === 0 ? "inherited" : percent(shares[index]),
     percent(risk),
     verdict,

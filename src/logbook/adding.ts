@@ -7,7 +7,9 @@ import { signalsOf } from "../model/features.js";
 import type { Model } from "../model/model.js";
 import type { MonitorSettings } from "../monitor/events.js";
 import type { OpenLog } from "../monitor/monitor.js";
+import { total } from "../report/habits.js";
 import type { ListedTrip } from "../trip/logbook.js";
+import type { TripSummary } from "../trip/summary.js";
 import { baseName } from "../ui/words.js";
 import { markRows, newRecording, saveNew } from "./filing.js";
 import type { FoundTrip, Judgement } from "./judging.js";
@@ -19,8 +21,8 @@ import { storeSettings } from "./settings-store.js";
 import type { Entry, Recording, Store, Transaction } from "./store.js";
 import { COPY } from "./store.js";
 
-/** Another export of a drive begins and lasts within this many seconds of it, and is as long within this share. */
-const SAME_DRIVE = { seconds: 5, share: 0.02 };
+/** Another export of a drive begins and lasts within this many seconds of it, is as long within this share, and on average as fast within these km/h. */
+const SAME_DRIVE = { seconds: 5, share: 0.02, kmh: 5 };
 
 export interface Added {
   added: ListedTrip[];
@@ -109,7 +111,7 @@ async function takeOver(tables: Transaction, old: Stored, { trip, summary }: Fou
   return save(tables, { ...entry, driver, isPrivate }, rescored({ ...details, alerts, excuses }, trip, model));
 }
 
-/** The same drive: by its id, by its speeds, or by its start, length and distance. */
+/** The same drive: by its id, by its speeds, or by its start, length, distance and course of speed. */
 async function twinOf(tables: Transaction, { summary, trip }: FoundTrip): Promise<Entry | undefined> {
   const startedAt = Date.parse(summary.started ?? "");
   const reach = 1000 * SAME_DRIVE.seconds;
@@ -119,9 +121,24 @@ async function twinOf(tables: Transaction, { summary, trip }: FoundTrip): Promis
     Math.abs(seconds - summary.seconds) <= SAME_DRIVE.seconds &&
     folded(vehicle) === folded(summary.vehicle ?? vehicle) &&
     folded(driver) === folded(summary.driver ?? driver);
-  return (
-    (await tables.get("entries", summary.id)) ??
-    (await tables.find("fingerprint", trip.fingerprint))[0] ??
-    atOnce.find(isAlike)
-  );
+  const copy = (await tables.get("entries", summary.id)) ?? (await tables.find("fingerprint", trip.fingerprint))[0];
+  if (copy) return copy;
+  for (const entry of atOnce.filter(isAlike))
+    if (speedsAgree(summary, (await load(tables, entry.id)).details.judged)) return entry;
+  return undefined;
+}
+
+/** Two cars that set off together may drive as far and as long. One logger may start a few seconds after the other. */
+function speedsAgree(first: TripSummary, second: TripSummary): boolean {
+  const others = second.profile.speeds;
+  const speedAt = (seconds: number) => {
+    const next = others.findIndex(([time]) => time - second.from >= seconds);
+    const [[from, before], [to, after]] =
+      next > 0 ? others.slice(next - 1) : ([others.at(next), others.at(next)] as typeof others);
+    return before + ((after - before) * (seconds + second.from - from)) / (to - from || Infinity);
+  };
+  const { speeds } = first.profile;
+  const gapAt = (shift: number) =>
+    total(speeds.map(([time, speed]) => Math.abs(speed - speedAt(time - first.from + shift))));
+  return [-1, -0.5, 0, 0.5, 1].some((share) => gapAt(share * SAME_DRIVE.seconds) <= SAME_DRIVE.kmh * speeds.length);
 }

@@ -1,5 +1,4 @@
 import { SLOW_REFRESH } from "../drive/clock.js";
-import { roundTo } from "../drive/units.js";
 import { type Energy, energyOf } from "../trip/energy.js";
 import type { Scores } from "../trip/logbook.js";
 import type { TripTotals } from "../trip/summary.js";
@@ -60,7 +59,5 @@ export function rankDrivers(reports: readonly TripTotals[]): Standing[] | undefi
 export function standingOf(driver: string, scored: readonly TripTotals[]): Standing {
   const scores = meanScores(scored);
   const overall = Math.round(overallOf((name) => scores[name]));
-  const { km, litres, kWh, electricKm } = energyOf(scored);
-  const used = { km: roundTo(km, 1), litres: litres && roundTo(litres, 2), kWh: kWh && roundTo(kWh, 2), electricKm };
-  return { driver, trips: scored.length, ...used, scores, overall, unwatched: unwatchedIn(scored) };
+  return { driver, trips: scored.length, ...energyOf(scored), scores, overall, unwatched: unwatchedIn(scored) };
 }

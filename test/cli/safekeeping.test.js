@@ -91,3 +91,21 @@ test.each([
   const { status, stderr } = await modewatch(args);
   expect([status, stderr]).toEqual([2, expect.not.stringContaining("hunter2")]);
 });
+
+test("simulate replaces its own earlier drive, and no other log", async () => {
+  const [own, real] = [scratch("own.csv"), scratch("real.csv", "time_s,speed_kmh,driver\n0,5,Ana\n")];
+  const statusOf = async (...flags) => (await modewatch(["simulate", "--seconds", "5", ...flags])).status;
+  expect([await statusOf("-o", own), await statusOf("-o", own, "--no-gps")]).toEqual([0, 0]);
+  expect([await statusOf("-o", real), await statusOf("--labels", real)]).toEqual([2, 2]);
+});
+
+test("two cars that set off together, and drive as far and as long, are two trips", async () => {
+  const logOf = (sign) => {
+    const rows = Array.from(
+      { length: 300 },
+      (_, time) => `${1.8e9 + time},${50 + sign * 15 * Math.sin((Math.PI * time) / 30)}`,
+    );
+    return scratch("car.csv", `time_s,speed_kmh\n${rows.join("\n")}\n`);
+  };
+  expect((await modewatch(["logbook", "add", logOf(1), logOf(-1)])).stderr).toMatch(/Added 2 trips/);
+});

@@ -1,6 +1,8 @@
 import { type Command, Option } from "commander";
 import type { Channel, Sample } from "../../drive/channels.js";
 import { headerLine, sampleLine } from "../../drive/native-log.js";
+import { bytesAt } from "../../node/files/bytes.js";
+import { isLog } from "../../node/files/open-log.js";
 import { replaceFile } from "../../node/files/replace-file.js";
 import { STYLES } from "../../simulate/driver.js";
 import { LOGGERS } from "../../simulate/instruments.js";
@@ -9,6 +11,7 @@ import { ROUTE_KINDS } from "../../simulate/route.js";
 import { SIMULATION_DEFAULTS as DEFAULTS, type SimulationOptions, simulate } from "../../simulate/simulate.js";
 import { clockTime } from "../../ui/words.js";
 import { printInStep, remark } from "../output.js";
+import { refuseToReplace } from "../saving.js";
 import { numberIn, parseSeed, wholeNumberIn } from "../values.js";
 
 interface Flags extends SimulationOptions {
@@ -39,8 +42,10 @@ export function addSimulate(program: Command): void {
     .option("--seed <number>", "the same seed gives the same drive", parseSeed, DEFAULTS.seed)
     .addHelpText("after", "\nExample:\n  modewatch simulate --route country --episodes 3 -o drive.csv")
     .action(async ({ output, labels, ...options }: Flags) => {
+      if (output !== undefined && !(await isSimulated(output))) await refuseToReplace(output, []);
+      if (labels !== undefined) await refuseToReplace(labels, []);
       const { samples, episodes } = simulate(options);
-      const text = chunksOf(samples, [...new Set([...LOGGERS[options.logger], ...(options.gps ? GPS_CHANNELS : [])])]);
+      const text = chunksOf(samples, channelsOf(LOGGERS[options.logger], options.gps));
       if (output !== undefined) await replaceFile(output, text);
       else for (const chunk of text) await printInStep(chunk);
 
@@ -51,6 +56,21 @@ export function addSimulate(program: Command): void {
       if (episodes.length < options.episodes)
         remark(`Only ${episodes.length} of the episodes found room on this drive`);
     });
+}
+
+const channelsOf = (logged: readonly Channel[], hasGps: boolean) => [
+  ...new Set([...logged, ...(hasGps ? GPS_CHANNELS : [])]),
+];
+
+/** An earlier simulated drive may be replaced, and is told by its header. */
+async function isSimulated(path: string): Promise<boolean> {
+  if (!(await isLog(path))) return false;
+  const headers = Object.values(LOGGERS).flatMap((logged) =>
+    [true, false].map((hasGps) => headerLine(channelsOf(logged, hasGps))),
+  );
+  for await (const chunk of bytesAt(path))
+    return headers.some((header) => new TextDecoder().decode(chunk).startsWith(header));
+  return false;
 }
 
 function* chunksOf(samples: Iterable<Sample>, channels: readonly Channel[]): Generator<string> {
