@@ -34,21 +34,34 @@ export function describeColumns(points: Points): Columns {
  */
 export function scale(points: Points, scaling: Scaling): Points {
   checkPoints(points);
-  return scalerFor(points, scaling)(points);
+  return scalerFor(points, scaling).apply(points);
+}
+
+export interface Scaler {
+  apply(points: Points): Points;
+  /** Takes scaled points, such as centres, back to the columns' own units. */
+  undo(points: Points): Points;
 }
 
 /** The scaling of some points, to be applied to them or to others, such as starting centres. */
-export function scalerFor(points: Points, scaling: Scaling): (others: Points) => Points {
-  if (scaling === "none") return (others) => others;
+export function scalerFor(points: Points, scaling: Scaling): Scaler {
+  if (scaling === "none") return { apply: (others) => others, undo: (others) => others };
   const { dimension } = points;
   const [origins, units] = scaling === "range" ? rangesOf(points) : spreadsOf(points);
   const byColumn = (others: Points) => ({
     ...others,
     data: others.data.map((value, at) => (value - origins[at % dimension]) / (units[at % dimension] || 1)),
   });
-  if (scaling !== "mahalanobis") return byColumn;
+  const backByColumn = (others: Points) => ({
+    ...others,
+    data: others.data.map((value, at) => origins[at % dimension] + value * (units[at % dimension] || 1)),
+  });
+  if (scaling !== "mahalanobis") return { apply: byColumn, undo: backByColumn };
   const whitening = whiteningOf(byColumn(points));
-  return (others) => whiten(byColumn(others), whitening);
+  return {
+    apply: (others) => whiten(byColumn(others), whitening),
+    undo: (others) => backByColumn(unwhiten(others, whitening)),
+  };
 }
 
 function spreadsOf(points: Points): [Float64Array, Float64Array] {
@@ -106,4 +119,17 @@ function whiten(centred: Points, whitening: Float64Array): Points {
     return sum;
   });
   return { ...centred, data: whitened };
+}
+
+/** The whitening matrix is lower triangular, so each coordinate follows from those before it. */
+function unwhiten(whitened: Points, whitening: Float64Array): Points {
+  const { dimension } = whitened;
+  const data = whitened.data.slice();
+  for (let at = 0; at < data.length; at++) {
+    const row = at % dimension;
+    for (let column = 0; column < row; column++)
+      data[at] -= whitening[row * dimension + column] * data[at - row + column];
+    data[at] /= whitening[row * dimension + row];
+  }
+  return { ...whitened, data };
 }

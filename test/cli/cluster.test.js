@@ -13,6 +13,8 @@ describe("cluster", () => {
     ["a title, semicolons and decimal commas", "Points\n\nx;y\n4,0;4\n8;4,0\n\n15;8\n24;4\n24;12"],
     ["row numbers and a text column", ",name,x,y\n0,a,4,4\n1,b,8,4\n2,c,15,8\n3,d,24,4\n4,e,24,12\n"],
     ["numbered columns", FORGY.replace("x,y", "0,1")],
+    ["numbered rows and columns", ",0,1\n0,4,4\n1,8,4\n2,15,8\n3,24,4\n4,24,12\n"],
+    ["columns named by years", "town,2019,2020\na,4,4\nb,8,4\nc,15,8\nd,24,4\ne,24,12\n"],
   ])("solves Forgy's example from %s", async (_, text) => {
     expect(await clustered(text, "--algorithm", "kmeans", "--init", STARTS)).toEqual({
       labels: [0, 0, 1, 1, 1],
@@ -42,8 +44,40 @@ describe("cluster", () => {
     expect(await groups("--scale", "range")).toEqual([0, 0, 0, 0, 1, 1, 1, 1]);
   });
 
+  test.each(["zscore", "range", "mahalanobis"])("gives centres in the table's units after --scale %s", async (how) => {
+    const table = "a,b,same\n0,100,7\n2,300,7\n1,200,7\n50,500,7\n52,700,7\n51,600,7\n";
+    const starts = scratch("starts.csv", "a,b,same\n1,200,7\n51,600,7\n");
+    const { centres } = await clustered(table, "--init", starts, "--scale", how);
+    expect(centres.flat()).toEqual([1, 200, 7, 51, 600, 7].map((value) => expect.closeTo(value, 6)));
+    expect(await succeed(["cluster", "-", "--init", starts, "--scale", how], table)).toMatch(/51 +600 +7\n.*scaled/);
+  });
+
   test.each([
-    [':3: "y" is "NaN", not a number', "x,y\n1,2\n3,NaN\n", []],
+    ["an empty cell", "x,y\n4,4\n8,4\n9,\n15,8\n24,4\n24,12\n", 2],
+    ["placeholders in the first row", FORGY.replace("\n", "\nNA,NaN\n"), 0],
+    ["only a name in the first row", "name,x,y\nz,,\na,4,4\nb,8,4\nc,15,8\nd,24,4\ne,24,12\n", 0],
+    ["only separators", FORGY.replace("8,4\n", "8,4\n\n,\n"), 2],
+    ["a last row that is cut short", `${FORGY}7`, 5],
+  ])("leaves out a row with %s, and keeps the labels in line", async (_, text, row) => {
+    const output = scratch("labels.csv");
+    const { stdout, stderr } = await modewatch(["cluster", "-", "--json", "--init", STARTS, "-o", output], text);
+    const labels = [0, 0, 1, 1, 1].toSpliced(row, 0, -1);
+    expect(JSON.parse(stdout)).toMatchObject({ labels, sse: 94, incomplete: [row] });
+    expect(readFileSync(output, "utf8")).toBe(`label\n${labels.join("\n")}\n`);
+    expect(stderr).toMatch(/1 of 6 rows lacks a number in .*"y"/);
+  });
+
+  test("keeps a column whose numbers start late, but not one of late notes", async () => {
+    const table = `x,late,note,none\n${"1,,,\n".repeat(300)}2,10,,\n4,20,checked,\n`;
+    const { labels, centres } = await clustered(table, "-k", "1");
+    expect(centres).toEqual([[3, 15]]);
+    expect(labels).toEqual([...Array(300).fill(-1), 0, 0]);
+  });
+
+  test.each([
+    [':3: "y" is "many", not a number', "x,y\n1,2\n3,many\n", []],
+    ["Choose other columns", "x,y\n1,\n,2\n", []],
+    ["a starting centre needs them all", FORGY, ["--init", scratch("gap.csv", "x,y\n4,4\n8,\n")]],
     ["no rows of numbers", "x,y\n", []],
     ["distinct points is only 5", FORGY, ["-k", "6"]],
     ["different decimal marks", 'x,y\n"1,234",2.5\n', []],
