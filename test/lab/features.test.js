@@ -72,3 +72,20 @@ test("pictures of one dominant colour share a shelf", () => {
   const shelves = sortByColour([RED, BLUE, [250, 4, 4], GREEN, BLUE].map(mostly));
   expect(shelves.map(({ pictures }) => pictures).sort()).toEqual([[0, 2], [1, 4], [3]]);
 });
+
+test.each([
+  ["Grey", grey(128)],
+  ["Grey", [154, 160, 168]],
+  ["Black", grey(30)],
+  ["White", grey(235)],
+  ["Green", [35, 90, 43]],
+  ["Green", [93, 156, 69]],
+  ["Blue", [63, 143, 224]],
+  ["Blue", [0, 0, 128]],
+  ["Red", [140, 20, 20]],
+  ["Orange", [255, 154, 61]],
+  ["Yellow", [250, 240, 150]],
+  ["Purple", [102, 51, 153]],
+])("the shelf %s takes %j", (title, colour) => {
+  expect(sortByColour([pictureOf([colour])])).toMatchObject([{ title }]);
+});

@@ -1,13 +1,11 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { ALGORITHMS, adjustedRandIndex } from "../../src/cluster/index.js";
-import { describeInBrowser, expectAccessible, openPage } from "../support/browser.js";
-import { serve } from "../support/command.js";
+import { describeInBrowser, expectAccessible } from "../support/browser.js";
+import { field, fileOf, openLab, press } from "./lab-page.js";
 
-const openLab = async (view = "") => openPage((await serve(["lab"])).url + view);
-const press = (scope, name) => scope.getByRole("button", { name, exact: true }).click();
-const field = (scope, name) => scope.getByLabel(name, { exact: true });
-const fileOf = (name, content) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(content) });
+const statusIn = (page) => expect.poll(() => page.locator(".panel [role=status]").textContent());
+const columnsIn = (page) => field(page, "Across").locator("option").allTextContents();
 const clustersIn = (panel) => expect.poll(() => panel.locator("dd").first().textContent());
 
 async function run(panel, method, parameters = {}) {
@@ -15,6 +13,23 @@ async function run(panel, method, parameters = {}) {
   for (const [name, value] of Object.entries(parameters)) await field(panel, name).fill(value);
   await press(panel, "Run");
   await panel.getByText("Finished").waitFor();
+}
+
+async function load(page, name, text) {
+  await page.getByLabel("Load a drive or CSV").setInputFiles(fileOf(name, text));
+  await page.getByText(`from ${name}`).waitFor();
+}
+
+/** Leaves a first result on the plot, and a run under way that takes many seconds. */
+async function startLongRun(page) {
+  await field(page, "Points").fill("140000");
+  await press(page, "Blobs");
+  await page.getByText("140,000 points").waitFor();
+  await run(page, "kmeans", { k: "2" });
+  await field(page, "Method").selectOption("fuzzy");
+  await field(page, "k").fill("150");
+  await press(page, "Run");
+  await page.getByText("Working…").waitFor();
 }
 
 async function exported(page, panel) {
@@ -98,8 +113,11 @@ describeInBrowser("the lab's points", () => {
     await field(page, "k").fill("9");
     await press(page, "Run");
     await expect.poll(() => page.locator(".panel [role=alert]").textContent()).toMatch(/\b3\b/);
+    await statusIn(page).toBe("Showing the earlier run of k-means");
     await page.getByLabel("Load a drive or CSV").setInputFiles(fileOf("notes.txt", "no numbers here"));
     await page.getByText(/notes\.txt: there are no rows of numbers/).waitFor();
+    await page.getByLabel("Load a drive or CSV").setInputFiles(fileOf("huge.csv", "a,b\n1e200,1\n2,2\n"));
+    await page.getByText("huge.csv: it has a number beyond").waitFor();
     const [first, second, third] = (await exported(page, page)).map(([, , label]) => label);
     expect([first === second, first === third]).toEqual([true, false]);
   });
@@ -115,65 +133,97 @@ describeInBrowser("the lab's points", () => {
     expect(Math.min(...rows.map(([, steering]) => steering))).toBeLessThan(-20);
   });
 
-  test("a long run is cancelled, and the next one works", async () => {
+  test("a cancelled run leaves no result to export, and the next one works", async () => {
     const page = await openLab();
-    await field(page, "Points").fill("140000");
-    await press(page, "Blobs");
-    await page.getByText("140,000 points").waitFor();
-    await field(page, "Method").selectOption("agglomerative");
-    await field(page, "linkage").selectOption("average");
-    await press(page, "Run");
+    await startLongRun(page);
+    const exporting = page.getByRole("button", { name: "Export labels" });
+    expect(await exporting.isDisabled()).toBe(true);
     await press(field(page, "First method"), "Cancel");
+    await statusIn(page).toBe("Cancelled");
+    expect([await exporting.isDisabled(), await field(page, "Legend").count()]).toEqual([true, 0]);
     await run(page, "kmeans", { k: "3" });
     await clustersIn(page).toBe("3");
   });
-});
 
-describeInBrowser("the lab's pictures", () => {
-  test("the regions of a noisy picture are recovered, and an unreadable file is named", async () => {
-    const page = await openLab("#images");
-    const bytes = await page.evaluate(async () => {
-      const canvas = new OffscreenCanvas(100, 60);
-      const image = new ImageData(100, 60);
-      for (let pixel = 0; pixel < 6000; pixel++) {
-        const colour = pixel % 100 < 50 ? [200, 40, 40] : pixel % 100 < 80 ? [40, 160, 60] : [30, 60, 210];
-        image.data.set([...colour.map((level, at) => level + 25 * Math.sin(pixel * (at + 1.7))), 255], 4 * pixel);
-      }
-      canvas.getContext("2d").putImageData(image, 0, 0);
-      return [...new Uint8Array(await (await canvas.convertToBlob()).arrayBuffer())];
-    });
-    await page
-      .getByLabel("Add pictures")
-      .setInputFiles([fileOf("bands.png", bytes), fileOf("<b>.png", "not a picture")]);
-    await page.getByText("<b>.png: this browser cannot read it").waitFor();
-    await field(page, "Regions").fill("3");
-    await press(page, "Segment");
-    const pixels = await page
-      .getByLabel("Its regions")
-      .evaluate((canvas) => [...new Uint32Array(canvas.getContext("2d").getImageData(0, 0, 100, 60).data.buffer)]);
-    const bands = pixels.map((_, pixel) => Number(pixel % 100 >= 50) + Number(pixel % 100 >= 80));
-    const colours = [...new Set(pixels)];
-    expect(pixels.map((pixel) => colours.indexOf(pixel))).toEqual(bands);
+  test.each(["points", "settings"])("Run works on new %s that come during a run", async (change) => {
+    const page = await openLab();
+    await startLongRun(page);
+    if (change === "points") {
+      await field(page, "Points").fill("300");
+      await press(page, "Rings");
+      await statusIn(page).toBe("");
+    }
+    await run(page, "kmeans", { k: "3" });
+    await clustersIn(page).toBe("3");
   });
 
-  test("a picture's own family comes first, and families are grouped, directly or through a map", async () => {
-    const page = await openLab("#images");
-    await press(page, "Add sample scenes");
-    const familiesIn = async (shelf) =>
-      (await field(page, shelf).locator(".thumb").allTextContents()).map((name) => name.split("-")[0]);
-    await press(page, "dusk-2.png");
-    await press(page, "Find like the chosen one");
-    await expect.poll(async () => (await familiesIn("Most alike first")).slice(0, 3)).toEqual(["dusk", "dusk", "dusk"]);
+  test("a row is left out only while an axis lacks its number, and the legend counts the rest", async () => {
+    const page = await openLab();
+    await load(page, "gaps.csv", "a,b,c\n0,0,\n1,,5\n0,1,5\n9,9,5\n1,1,\n");
+    await page.getByText("1 row lacks").waitFor();
+    await run(page, "dbscan", { eps: "2", minPoints: "2" });
+    expect((await exported(page, page)).join(" ")).toBe("0,0,0 0,1,0 9,9,-1 1,1,0");
+    expect(await field(page, "Legend").locator("li").allTextContents()).toEqual(["Cluster 0 (3)", "Noise (1)"]);
+    await field(page, "Up").selectOption({ label: "c" });
+    await page.getByText("2 rows lack").waitFor();
+  });
 
-    await field(page, "Groups").fill("4");
-    for (const way of ["kmeans", "som"]) {
-      await press(page, "Sort by colour");
-      await field(page, "Colour 1").waitFor();
-      await field(page, "Grouped by").selectOption(way);
-      await press(page, "Group");
-      await field(page, "Group 4").waitFor();
-      for (const group of [1, 2, 3, 4]) expect(new Set(await familiesIn(`Group ${group}`)).size).toBe(1);
+  test("a table that looks like a drive keeps its columns and its units", async () => {
+    const page = await openLab();
+    await load(page, "cars.csv", "time,speed (mph),power,weight\n0,30,90,1200\n1,31,95,1300\n2,33,200,1800\n");
+    expect(await columnsIn(page)).toEqual(["time", "speed (mph)", "power", "weight"]);
+    await run(page, "kmeans", { k: "1" });
+    expect((await exported(page, page)).join(" ")).toBe("30,90,0 31,95,0 33,200,0");
+    await page.getByText("they are at (31.33, 128.3)").waitFor();
+    await field(page, "Read as").selectOption("drive");
+    await page.getByText(/Left out.*"weight"/).waitFor();
+    expect(await columnsIn(page)).toContain("speed_kmh");
+  });
+
+  test("columns of unlike sizes bring the advice to standardise", async () => {
+    const page = await openLab();
+    await load(page, "pay.csv", "age,income\n20,20000\n60,90000\n");
+    await page.getByText("Tick Standardise").waitFor();
+    await page.getByLabel("Standardise").check();
+    await page.getByText("Tick Standardise").waitFor({ state: "detached" });
+  });
+
+  test("a log with a row for each reading is read as a drive", async () => {
+    const page = await openLab();
+    const rows = [0, 1, 2].map((time) => `${time};Vehicle speed;5${time};km/h\n${time}.5;Engine RPM;200${time};rpm\n`);
+    await load(page, "scanner.csv", `SECONDS;PID;VALUE;UNITS\n${rows.join("")}`);
+    expect(await columnsIn(page)).toEqual(["speed_kmh", "engine_rpm", "time_s"]);
+  });
+
+  test("nothing is added to a file, and what is added to drawn points can be undone", async () => {
+    const page = await openLab();
+    const click = () => page.locator(".scatter").click({ position: { x: 100, y: 100 } });
+    await click();
+    await press(page, "Add noise");
+    for (const count of ["1,101", "1,001"]) {
+      await page.getByText(`${count} points`).waitFor();
+      await press(page, "Undo");
     }
-    await expectAccessible(page);
+    await page.getByText("1,000 points").waitFor();
+    await load(page, "two.csv", "x,y\n1,2\n3,4\n");
+    await click();
+    await page.locator(".scatter").press("Enter");
+    expect(await page.getByRole("button", { name: "Add noise" }).isDisabled()).toBe(true);
+    await run(page, "kmeans", { k: "1" });
+    expect((await exported(page, page)).join(" ")).toBe("1,2,0 3,4,0");
+  });
+
+  test("the start `first points` chooses k when it is empty, and passes over a repeated point", async () => {
+    const page = await openLab();
+    await field(page, "init").selectOption("first points");
+    for (const method of ["kmeans", "incremental", "gmm", "recursive"]) {
+      await run(page, method);
+      await clustersIn(page).toBe("4");
+    }
+    await load(page, "repeat.csv", "x,y\n1,1\n1,1\n5,5\n6,6\n");
+    await field(page, "Method").selectOption("kmeans");
+    await field(page, "k").fill("2");
+    await press(page, "Step");
+    await page.getByText("(1, 1) (5, 5)").waitFor();
   });
 });

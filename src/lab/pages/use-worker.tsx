@@ -49,13 +49,10 @@ export function Fault({ worker: { fault } }: { worker: WorkerHandle }) {
   ) : null;
 }
 
-export function CancelButton({ worker, onCancel }: { worker: WorkerHandle; onCancel?: () => void }) {
-  const cancel = () => {
-    worker.cancel();
-    onCancel?.();
-  };
+/** `onCancel` takes the place of just ending the worker. */
+export function CancelButton({ worker, onCancel = worker.cancel }: { worker: WorkerHandle; onCancel?: () => void }) {
   return (
-    <button type="button" disabled={!worker.isBusy} onClick={cancel}>
+    <button type="button" disabled={!worker.isBusy} onClick={onCancel}>
       Cancel
     </button>
   );

@@ -6,13 +6,13 @@ import { drawScenes } from "../images/scenes.js";
 import { type PixelChannels, segment } from "../images/segment.js";
 import { type Choice, Experiment } from "../points/experiment.js";
 import { generate } from "../points/shapes.js";
-import { readSheet } from "../points/sheet.js";
+import { readSheets } from "../points/sheet.js";
 
 let experiment: Experiment;
 
 const jobs = {
   generate,
-  readSheet,
+  readSheets,
   begin(points: Points, choice: Choice): void {
     experiment = new Experiment(points, choice);
   },

@@ -10,12 +10,13 @@ import {
 import { kDistances } from "../../cluster/density/k-distance.js";
 import { extractDbscan } from "../../cluster/density/optics.js";
 import { cutByHeight } from "../../cluster/hierarchy/dendrogram.js";
+import { settleK } from "../../cluster/kmeans/choose-k.js";
 import { clusterSteps, type MethodOptions, type ResultOf } from "../../cluster/methods.js";
-import type { Algorithm } from "../../cluster/parameters.js";
-import { countOf, type Points } from "../../cluster/points.js";
+import type { Algorithm, StartName } from "../../cluster/parameters.js";
+import { countOf, type Points, pick, rowOf } from "../../cluster/points.js";
 import { type Measures, measure } from "../../cluster/validation/relative.js";
 
-export type Choice = MethodOptions & { algorithm: Algorithm };
+export type Choice = Omit<MethodOptions, "init"> & { algorithm: Algorithm; init?: StartName | "first points" };
 type Result = { [Name in Algorithm]: ResultOf<Name> }[Algorithm];
 
 /** What there is to see of a method, after a round or at its end. */
@@ -32,6 +33,14 @@ export interface Scene {
   level?: number;
 }
 
+/** Forgy's start. A repeated point is passed over, as two centres in one place would be one cluster. */
+function firstPoints(points: Points, k: number): Points {
+  const places = new Map<string, number>();
+  for (let point = 0; places.size < k && point < countOf(points); point++)
+    places.set(rowOf(points, point).join(), point);
+  return pick(points, [...places.values()]);
+}
+
 /** One method on one set of points, taken round by round or to its end. */
 export class Experiment {
   private readonly steps: Steps<Result>;
@@ -42,7 +51,9 @@ export class Experiment {
     private readonly points: Points,
     private readonly choice: Choice,
   ) {
-    this.steps = clusterSteps(points, choice);
+    const init = choice.init === "first points" ? firstPoints(points, settleK(points, choice)) : choice.init;
+    const k = typeof init === "object" ? countOf(init) : choice.k;
+    this.steps = clusterSteps(points, { ...choice, init, k });
   }
 
   step(): Scene {

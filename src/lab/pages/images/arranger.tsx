@@ -29,15 +29,26 @@ export function Arranger({ photos, chosen, onChoose }: Props) {
   const description = () => ({ features, cells: numberIn(cells, "the grid") ?? USUAL_CELLS });
   const actions: Record<string, (jobs: Remote<Jobs>) => Promise<Shelf[]>> = {
     Group: (jobs) => jobs.group(pictures, { ...description(), algorithm, k: numberIn(count, "the number of groups") }),
-    "Find like the chosen one": (jobs) => jobs.rankByLikeness(pictures, chosen, description()),
+    "Find like the chosen one": async (jobs) => [
+      {
+        title: `Most like ${photos[chosen].file.name} first`,
+        pictures: await jobs.rankByLikeness(pictures, chosen, description()),
+      },
+    ],
     "Sort by colour": (jobs) => jobs.sortByColour(pictures),
+  };
+  const arrange = (action: (typeof actions)[string]) =>
+    worker.run(async (jobs) => setMade({ photos, shelves: await action(jobs) }));
+  const cancel = () => {
+    worker.cancel();
+    setMade(undefined);
   };
   const tick = (name: FeatureName, isOn: boolean) =>
     setFeatures(FEATURE_NAMES.filter((other) => (other === name ? isOn : features.includes(other))));
 
   return (
     <section class="card stack" aria-label="Arranging">
-      <div class="row form">
+      <div class="row toolbar">
         {FEATURE_NAMES.map((name) => (
           <Checkbox key={name} label={name} value={features.includes(name)} onChange={(isOn) => tick(name, isOn)} />
         ))}
@@ -53,15 +64,12 @@ export function Arranger({ photos, chosen, onChoose }: Props) {
       </div>
       <div class="row">
         {Object.entries(actions).map(([title, action]) => (
-          <button
-            key={title}
-            type="button"
-            onClick={() => worker.run(async (jobs) => setMade({ photos, shelves: await action(jobs) }))}
-          >
+          <button key={title} type="button" onClick={() => arrange(action)}>
             {title}
           </button>
         ))}
-        <CancelButton worker={worker} />
+        <CancelButton worker={worker} onCancel={cancel} />
+        <p role="status">{worker.isBusy && "Working…"}</p>
       </div>
       <Fault worker={worker} />
       <div class="shelves">

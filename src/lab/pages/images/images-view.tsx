@@ -1,6 +1,7 @@
 import type { Remote } from "comlink";
 import { useState } from "preact/hooks";
 import { FileButton } from "../../../ui/file-button.js";
+import { counted } from "../../../ui/words.js";
 import { CancelButton, Fault, useWorker } from "../use-worker.js";
 import type { Jobs } from "../worker.js";
 import { Arranger } from "./arranger.js";
@@ -34,6 +35,10 @@ export function ImagesView() {
     if (faults.length > 0) throw new Error([...faults.slice(0, MOST_NAMED), ...rest].join("; "));
   };
   const onFiles = (files: File[]) => worker.run((jobs) => add(jobs, files));
+  const clear = () => {
+    worker.cancel();
+    setPhotos([]);
+  };
 
   return (
     <>
@@ -44,12 +49,12 @@ export function ImagesView() {
           <button type="button" onClick={() => worker.run(async (jobs) => add(jobs, await jobs.drawScenes()))}>
             Add sample scenes
           </button>
-          <button type="button" disabled={photos.length === 0} onClick={() => setPhotos([])}>
+          <button type="button" disabled={photos.length === 0} onClick={clear}>
             Clear
           </button>
           <CancelButton worker={worker} />
           <p class="quiet" role="status">
-            {worker.isBusy ? "Reading…" : `${photos.length} pictures. They never leave this browser.`}
+            {worker.isBusy ? "Reading…" : `${counted(photos.length, "picture")}. They never leave this browser.`}
           </p>
         </div>
         <Fault worker={worker} />

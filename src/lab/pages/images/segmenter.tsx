@@ -22,10 +22,15 @@ export function Segmenter({ file }: { file: File }) {
       setMade({ file, ...(await jobs.segment(file, k, channels)) });
     });
 
+  const cancel = () => {
+    worker.cancel();
+    setMade(undefined);
+  };
+
   return (
     <section class="card stack" aria-label="Segmenting">
       <h2 class="message">Segment {file.name}</h2>
-      <div class="row form">
+      <div class="row toolbar">
         <NumberField label="Regions" value={count} onChange={setCount} />
         <Select
           label="Channels"
@@ -36,7 +41,7 @@ export function Segmenter({ file }: { file: File }) {
         <button type="button" class="primary" onClick={run}>
           Segment
         </button>
-        <CancelButton worker={worker} />
+        <CancelButton worker={worker} onCancel={cancel} />
       </div>
       <Fault worker={worker} />
       <div class="pair">
@@ -44,6 +49,7 @@ export function Segmenter({ file }: { file: File }) {
         {shown && <PictureCanvas picture={shown.picture} label="Its regions" />}
       </div>
       <p class="row" role="status">
+        {worker.isBusy && "Working…"}
         {shown?.regions.map(({ colour, share }) => (
           <span key={colour.join()}>
             <Swatch colour={colour} />

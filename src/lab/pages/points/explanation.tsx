@@ -2,7 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Optics } from "../../../cluster/density/optics.js";
 import type { Algorithm } from "../../../cluster/parameters.js";
-import { toRows } from "../../../cluster/points.js";
+import { type Points, toRows } from "../../../cluster/points.js";
 import { CurvePlot, DendrogramPlot, heightShareAt, rangeOf, type Spot } from "../../../ui/plots.js";
 import { brief } from "../../../ui/words.js";
 import type { Scene } from "../../points/experiment.js";
@@ -13,11 +13,12 @@ const MOST_LISTED = 12;
 interface Props {
   scene: Scene;
   algorithm: Algorithm;
+  inOwnUnits: (points: Points) => Points;
   onCut: (level: number) => void;
 }
 
 /** The picture or words that explain a method's result. */
-export function Explanation({ scene, algorithm, onCut }: Props) {
+export function Explanation({ scene, algorithm, inOwnUnits, onCut }: Props) {
   const { result, kDistances, level = 0, trail } = scene;
   if (result && "dendrogram" in result) {
     return (
@@ -46,11 +47,12 @@ export function Explanation({ scene, algorithm, onCut }: Props) {
     return <p class="quiet">The denser a cell, the stronger its shade. Clusters grow from the densest.</p>;
   if (algorithm === "som")
     return <p class="quiet">The net joins the map's units, which unfold over the points round by round.</p>;
-  const centres = trail.slice(-1).flatMap(toRows);
+  const centres = trail.slice(-1).map(inOwnUnits).flatMap(toRows);
   const listed = centres.slice(0, MOST_LISTED).map((centre) => `(${centre.map(brief).join(", ")})`);
   return (
     <p class="quiet">
-      Crosses mark the centres, and lines the way that they came: {listed.join(" ")}
+      Crosses mark the centres{trail.length > 1 && ", and lines the way that they came"}. In the columns' own units,
+      they are at {listed.join(" ")}
       {centres.length > MOST_LISTED && " …"}
     </p>
   );

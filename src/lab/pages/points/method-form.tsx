@@ -7,14 +7,13 @@ import {
   type Parameter,
   START_NAMES,
 } from "../../../cluster/parameters.js";
-import { checkWhole, countOf, type Points } from "../../../cluster/points.js";
 import { NumberField, numberIn, Select } from "../../../ui/fields.js";
 import type { Choice } from "../../points/experiment.js";
 
 /** The form as typed. What is empty is left to the method. */
 export type Form = { algorithm: Algorithm } & Partial<Record<Parameter | "seed", string>>;
 
-const TITLES: Record<Algorithm, string> = {
+export const TITLES: Record<Algorithm, string> = {
   kmeans: "k-means",
   incremental: "Incremental k-means",
   bisecting: "Bisecting k-means",
@@ -29,9 +28,8 @@ const TITLES: Record<Algorithm, string> = {
   som: "Self-organising map",
 };
 
-const FIRST_POINTS = "first points";
 const MENUS: Partial<Record<string, readonly string[]>> = {
-  init: [...START_NAMES, FIRST_POINTS],
+  init: [...START_NAMES, "first points"],
   linkage: LINKAGES,
   metric: METRIC_NAMES,
   refine: ["yes", "no"],
@@ -39,23 +37,27 @@ const MENUS: Partial<Record<string, readonly string[]>> = {
 
 const fieldsOf = ({ algorithm }: Form) => [...PARAMETERS[algorithm], "seed"] as const;
 
-export function choiceFrom(form: Form, points: Points): Choice {
+/** Whether two forms ask for the same run. What was typed for another method does not count. */
+export function isSameForm(first: Form, second: Form): boolean {
+  return (
+    first.algorithm === second.algorithm &&
+    fieldsOf(first).every((name) => (first[name] ?? "") === (second[name] ?? ""))
+  );
+}
+
+export function choiceFrom(form: Form): Choice {
   const entries = fieldsOf(form).map((name) => {
     const text = form[name] ?? "";
     if (name === "refine" && text) return [name, text === "yes"];
     return [name, MENUS[name] ? text || undefined : numberIn(text, name)];
   });
   const options = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
-  if (options.init === FIRST_POINTS) {
-    checkWhole("k", options.k, 1, countOf(points));
-    options.init = { data: points.data.slice(0, 2 * options.k), dimension: 2 };
-  }
   return { ...options, algorithm: form.algorithm };
 }
 
 export function MethodForm({ form, onChange }: { form: Form; onChange: (form: Form) => void }) {
   return (
-    <div class="row form">
+    <div class="row toolbar">
       <Select
         label="Method"
         value={form.algorithm}

@@ -27,6 +27,8 @@ export class Painter {
   paint(points: Points, scene: Scene | undefined, isMap: boolean): void {
     const { labels, result, trail = [] } = scene ?? {};
     const core = result && "core" in result ? result.core : undefined;
+    // The last painting left it drawing underneath.
+    this.pen.globalCompositeOperation = "source-over";
     this.pen.clearRect(0, 0, this.pen.canvas.width, this.pen.canvas.height);
     this.pen.lineWidth = devicePixelRatio;
     if (countOf(points) > MOST_CIRCLES) this.writePixels(points, labels, core);

@@ -4,7 +4,8 @@ import { brief, percent } from "../../../ui/words.js";
 import type { Scene } from "../../points/experiment.js";
 import { CancelButton, Fault } from "../use-worker.js";
 import { Explanation } from "./explanation.js";
-import { type Form, MethodForm } from "./method-form.js";
+import { Legend } from "./legend.js";
+import { type Form, isSameForm, MethodForm, TITLES } from "./method-form.js";
 import { Scatter, type SharedView } from "./scatter.js";
 import { useExperiment } from "./use-experiment.js";
 
@@ -21,10 +22,21 @@ interface Props {
 /** One method on the shared points. */
 export function Panel({ title, shared, first, onExport }: Props) {
   const [form, setForm] = useState<Form>({ algorithm: first });
-  const { worker, scene, algorithm, advance, cut, forget } = useExperiment(shared.points, form);
+  const { worker, shown, isCancelled, advance, cut, cancel } = useExperiment(shared.points, form);
+  const scene = shown?.scene;
+  const algorithm = shown?.form.algorithm;
   // The buttons are not disabled while it works, as that would take the keyboard's focus away.
-  const start = (pace: "step" | "finish") => () => worker.isBusy || advance(pace);
-  const labels = scene?.result?.labels;
+  const start = (pace: "step" | "finish") => () => advance(pace);
+  const labels = worker.isBusy ? undefined : scene?.result?.labels;
+  const legend = scene?.labels && <Legend labels={scene.labels} />;
+  // A cut changes the legend's height, which would move a plot below it from under the pointer.
+  const canBeCut = algorithm === "agglomerative" || algorithm === "optics";
+  const status = () => {
+    if (worker.isBusy) return "Working…";
+    if (!shown) return isCancelled ? "Cancelled" : "";
+    if (isSameForm(shown.form, form) && !worker.fault) return progressOf(shown.scene);
+    return `Showing the earlier run of ${TITLES[shown.form.algorithm]}`;
+  };
   return (
     <section class="card stack panel" aria-label={title}>
       <MethodForm form={form} onChange={setForm} />
@@ -35,26 +47,30 @@ export function Panel({ title, shared, first, onExport }: Props) {
         <button type="button" disabled={IN_ONE_STEP.includes(form.algorithm)} onClick={start("step")}>
           Step
         </button>
-        <CancelButton worker={worker} onCancel={forget} />
+        <CancelButton worker={worker} onCancel={cancel} />
         <button type="button" disabled={!labels} onClick={() => labels && onExport(labels)}>
           Export labels
         </button>
-        <p role="status">{worker.isBusy ? "Working…" : progressOf(scene)}</p>
+        <p role="status">{status()}</p>
       </div>
       <Fault worker={worker} />
       <div class="findings">
         <Scatter shared={shared} scene={scene} isMap={algorithm === "som"} />
         <div class="stack">
+          {!canBeCut && legend}
           {scene && <MeasureList scene={scene} />}
-          {scene && algorithm && <Explanation scene={scene} algorithm={algorithm} onCut={cut} />}
+          {scene && algorithm && (
+            <Explanation scene={scene} algorithm={algorithm} inOwnUnits={shared.inOwnUnits} onCut={cut} />
+          )}
+          {canBeCut && legend}
         </div>
       </div>
     </section>
   );
 }
 
-function progressOf(scene: Scene | undefined): string {
-  if (!scene?.step) return scene ? "Finished" : "";
+function progressOf(scene: Scene): string {
+  if (!scene.step) return "Finished";
   const { run, round } = scene.step;
   return `${round === 0 ? "Start" : `Round ${round}`}${run > 0 ? ` of attempt ${run + 1}` : ""}`;
 }

@@ -7,6 +7,10 @@ import { panned, placeAt, type View, zoomed } from "./view.js";
 /** What the panels share. */
 export interface SharedView {
   points: Points;
+  /** Of the columns across and up. */
+  names: string[];
+  /** Undoes the standardising, if there is any. */
+  inOwnUnits: (points: Points) => Points;
   view: View;
   onView: (change: (view: View) => View) => void;
   /** Undefined where points cannot be placed. */
@@ -25,7 +29,7 @@ const KEYS: Record<string, (view: View) => View> = {
 };
 
 export function Scatter({ shared, scene, isMap }: { shared: SharedView; scene: Scene | undefined; isMap: boolean }) {
-  const { points, view, onView, onPlace } = shared;
+  const { points, names, view, onView, onPlace } = shared;
   const holder = useRef<HTMLCanvasElement>(null);
   const press = useRef<{ x: number; y: number; travel: number }>(undefined);
   const canvas = () => holder.current as HTMLCanvasElement;
@@ -64,35 +68,39 @@ export function Scatter({ shared, scene, isMap }: { shared: SharedView; scene: S
   };
 
   return (
-    <canvas
-      ref={holder}
-      class="scatter"
-      tabIndex={0}
-      aria-label="The points. Arrow keys pan, + and - zoom, and Enter places a point in the middle"
-      onPointerDown={({ pointerId, clientX, clientY, button }) => {
-        if (button !== 0) return;
-        canvas().setPointerCapture(pointerId);
-        press.current = { x: clientX, y: clientY, travel: 0 };
-      }}
-      onPointerMove={drag}
-      onPointerUp={(event) => {
-        if (press.current && press.current.travel < CLICK_PIXELS) onPlace?.(...placeAt(view, ...offsetOf(event)));
-        press.current = undefined;
-      }}
-      onPointerCancel={() => {
-        press.current = undefined;
-      }}
-      onWheel={(event) => {
-        event.preventDefault();
-        const offset = offsetOf(event);
-        onView((before) => zoomed(before, Math.exp(event.deltaY / 500), ...offset));
-      }}
-      onKeyDown={(event) => {
-        if (event.key === "Enter") onPlace?.(view.x, view.y);
-        if (!Object.hasOwn(KEYS, event.key) || event.ctrlKey || event.metaKey) return;
-        event.preventDefault();
-        onView(KEYS[event.key]);
-      }}
-    />
+    <div>
+      <div class="axis-name message">↑ {names[1]}</div>
+      <canvas
+        ref={holder}
+        class="scatter"
+        tabIndex={0}
+        aria-label={`The points. Arrow keys pan, and + and - zoom.${onPlace ? " Enter places a point in the middle." : ""}`}
+        onPointerDown={({ pointerId, clientX, clientY, button }) => {
+          if (button !== 0) return;
+          canvas().setPointerCapture(pointerId);
+          press.current = { x: clientX, y: clientY, travel: 0 };
+        }}
+        onPointerMove={drag}
+        onPointerUp={(event) => {
+          if (press.current && press.current.travel < CLICK_PIXELS) onPlace?.(...placeAt(view, ...offsetOf(event)));
+          press.current = undefined;
+        }}
+        onPointerCancel={() => {
+          press.current = undefined;
+        }}
+        onWheel={(event) => {
+          event.preventDefault();
+          const offset = offsetOf(event);
+          onView((before) => zoomed(before, Math.exp(event.deltaY / 500), ...offset));
+        }}
+        onKeyDown={(event) => {
+          if (event.key === "Enter") onPlace?.(view.x, view.y);
+          if (!Object.hasOwn(KEYS, event.key) || event.ctrlKey || event.metaKey) return;
+          event.preventDefault();
+          onView(KEYS[event.key]);
+        }}
+      />
+      <div class="axis-name across message">{names[0]} →</div>
+    </div>
   );
 }

@@ -10,11 +10,19 @@ export interface View {
 
 const ASPECT = 3 / 2;
 const MARGIN = 1.12;
+const FLAT_RATIO = 10;
 
 export function viewOf(points: Points): View {
   if (countOf(points) === 0) return { x: 50, y: 50, width: 100 * ASPECT * MARGIN };
   const [[left, bottom], [width, height]] = rangesOf(points);
   return { x: left + width / 2, y: bottom + height / 2, width: MARGIN * (Math.max(width, height * ASPECT) || 1) };
+}
+
+/** Whether one axis spans so much more than the other that the points look like a line. */
+export function isFlattened(points: Points): boolean {
+  const [, spans] = rangesOf(points);
+  const narrower = Math.min(...spans);
+  return narrower > 0 && Math.max(...spans) > FLAT_RATIO * narrower;
 }
 
 /** The place at an offset from the centre, right and down, in widths of the view. */
