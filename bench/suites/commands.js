@@ -115,7 +115,7 @@ reportFigure(
   "`alerts` on 10M rows",
   tenfold.seconds,
   "s",
-  10,
+  6.7,
   `${(tenfold.seconds / once.seconds).toFixed(1)} times as long`,
 );
 reportFigure("its peak memory", tenfold.megabytes, "MB", 200, `${Math.round(once.megabytes)} MB for 1M`);
