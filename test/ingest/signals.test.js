@@ -52,6 +52,14 @@ test("a speed is found by its unit alone", () => {
   expect(rangeOf(read([...DECOYS, [1, "CLU11", kmh("CF_Vanz", speed)]]), "speed")).toEqual([60, 80]);
 });
 
+test("a German speed is no wind speed", () =>
+  expect(
+    rangeOf(
+      read([[1, "Kombi_1", kmh("Windgeschw", times(2, speed)), kmh("Geschwindigkeit__Kombi_1_", speed)]]),
+      "speed",
+    ),
+  ).toEqual([60, 80]));
+
 test("wheels that agree outvote a better name, and are averaged without the one that is dead", () => {
   const wheels = [kmh("FL", times(1.02, speed)), kmh("FR", times(0.98, speed)), kmh("RL", speed), kmh("RR")];
   const parsed = read([

@@ -152,4 +152,4 @@ export const HINTS: Partial<Record<Channel, RegExp>> = {
   steering: /steer(ing)?(wheel)?(raw|input|\d)?$|steer.*(ang|pos|deg)/,
 };
 export const DECOYS =
-  /avg|average|mean|max|min|limit|target|set|cruise|desired|command|request|diff|delta|error|accuracy|quality|valid|status|state|switch|count|check|engine|motor|turb|fan|pump|shaft|idle|wind|vert|angular|rel|lead|obj|rate|torque|brake|clutch|trip|lap|sector|run|since|left|total|fuel|inj|dwell|zone|soll|wunsch|grenz|durchschnitt|mittl|moyenne|medi[ao]|средн|.redni|\d(kph|mph|mile)/u;
+  /avg|average|mean|max|min|limit|target|set|cruise|desired|command|request|diff|delta|error|accuracy|quality|valid|status|state|switch|count|check|engine|motor|turb|fan|pump|shaft|idle|(?<!sch)wind|vert|angular|rel|lead|obj|rate|torque|brake|clutch|trip|lap|sector|run|since|left|total|fuel|inj|dwell|zone|soll|wunsch|grenz|durchschnitt|mittl|moyenne|medi[ao]|средн|.redni|\d(kph|mph|mile)/u;

@@ -26,7 +26,7 @@ const WISH =
 const OTHER_VEHICLE =
   /\b(lead|obj|tracks?|trk|vrel|rel (speed|spd|v))\d*\b|object|objekt|radar|relative speed|relgeschw/;
 const NO_READING =
-  /\b(max|min|avg|avr|diff|delta|err|crc|cnt|qf|offs?(et)?|vert)\d*\b|average|mean|durchschn|thresh|error|accura|check|count|valid|status|quali|wind|vertical|gradient/;
+  /\b(max|min|avg|avr|diff|delta|err|crc|cnt|qf|offs?(et)?|vert)\d*\b|average|mean|durchschn|thresh|error|accura|check|count|valid|status|quali|(?<!sch)wind|vertical|gradient/;
 /** Messages to the cruise control, lane keeping and parking aid, which hold what those want. */
 const ASSISTANT = /^(acc|scc|lkas?|lfa|lta|ipas|spas|hca|tsr|rsa)\d*\b|\b(lkas?|lta|ipas|control)$/;
 
