@@ -1,15 +1,31 @@
 import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 
+/** These play a drive in real time, which a busy processor would make look like a faulty sensor. */
+const IN_REAL_TIME = ["dashboard/drive", "phone/app", "fleet/phone", "monitor/{links,live,mqtt,gps}"].map(
+  (name) => `test/${name}.test.js`,
+);
+
+const project = (name, groupOrder, options) => ({
+  extends: true,
+  test: { name, sequence: { groupOrder }, ...options },
+});
+
 export default defineConfig({
   test: {
-    include: ["test/**/*.test.js"],
     setupFiles: ["test/support/setup.js"],
-    // Many tests wait for a broker or a browser, so more run at once than there are cores.
-    maxWorkers: Math.max(3, availableParallelism() - 1),
     // Generous, as no test measures speed and many start real processes.
-    testTimeout: 180_000,
+    testTimeout: 300_000,
     hookTimeout: 180_000,
     expect: { poll: { timeout: 30_000 } },
+    projects: [
+      // Many of these wait for a broker or a browser, so more run at once than there are cores.
+      project("together", 0, {
+        include: ["test/**/*.test.js"],
+        exclude: IN_REAL_TIME,
+        maxWorkers: Math.max(3, availableParallelism() - 1),
+      }),
+      project("alone", 1, { include: IN_REAL_TIME, maxWorkers: 1 }),
+    ],
   },
 });

@@ -46,7 +46,7 @@ describeInBrowser("the drive view", () => {
   });
 
   test("shows no data when the sensor falls silent, and when the server freezes, and recovers", async () => {
-    const car = await liveCar(() => ({ speed_kmh: 50 }));
+    const car = await liveCar(() => ({ speed_kmh: 80 }));
     const page = await openPage(car.url);
     expect(await (await level(page, "safe")).innerText()).toContain("Bends are not watched");
     car.set(undefined);
