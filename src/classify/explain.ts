@@ -1,5 +1,5 @@
 import { BRISK, type Limits } from "../drive/limits.js";
-import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
+import { type SpeedUnit, speedIn } from "../drive/units.js";
 import type { Alert } from "./assessment.js";
 
 const DOING = {
@@ -15,7 +15,7 @@ export function explainAlert(
   limits: Limits,
   units: SpeedUnit,
 ): string {
-  const inUnits = (kmh: number) => `${Math.round(kmh / SPEED_UNITS[units])} ${units}`;
+  const inUnits = (kmh: number) => speedIn(kmh, units);
   if (kind === "mode") return `At ${inUnits(speed)} the car was in the mode “${mode}”, which is marked ${level}.`;
   if (kind === "bend-ahead")
     return `At ${inUnits(speed)} the bend ahead would have asked for ${load.toFixed(1)} m/s². The limit is ${limits.cornering} m/s².`;

@@ -7,7 +7,7 @@ import { InputError } from "../drive/input-error.js";
 import { AXES } from "../drive/limits.js";
 import type { Log } from "../drive/log.js";
 import { recordingHeader, recordingLine } from "../drive/native-log.js";
-import { roundTo, SPEED_UNITS, type Units } from "../drive/units.js";
+import { roundTo, speedIn, type Units } from "../drive/units.js";
 import { deleteVehicle, storedLog, storedRecordings } from "../fleet/archive.js";
 import { keptPath } from "../fleet/connection.js";
 import { issueToken } from "../fleet/gateway/tokens.js";
@@ -117,7 +117,7 @@ export function showModel(flags: Flags): Promise<void> {
     const settings = new FleetSettings(store, remark);
     await settings.refresh();
     const { model, units, limits } = settings.of(flags.vehicle).setup;
-    const top = limits.topSpeed ? `; top speed ${Math.round(limits.topSpeed / SPEED_UNITS[units])} ${units}` : "";
+    const top = limits.topSpeed ? `; top speed ${speedIn(limits.topSpeed, units)}` : "";
     print(
       `${modeTable(model, units)}\n\nLimits: ${AXES.map((axis) => `${axis} ${limits[axis]}`).join(", ")} m/s²${top}`,
     );

@@ -1,4 +1,4 @@
-import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
+import { type SpeedUnit, speedIn } from "../drive/units.js";
 import type { Model } from "../model/model.js";
 import { sharesOf } from "../model/model.js";
 import { formatTable } from "../ui/text-table.js";
@@ -8,7 +8,7 @@ export function modeTable(model: Model, units: SpeedUnit): string {
   const shares = sharesOf(model);
   const rows = model.modes.map(({ name, typical, verdict, risk, inherited }, index) => [
     name,
-    `${Math.round(typical.speed / SPEED_UNITS[units])} ${units}`,
+    speedIn(typical.speed, units),
     typical.throttle === undefined ? "-" : `${Math.min(100, Math.round(typical.throttle))}%`,
     inherited && shares[index] === 0 ? "inherited" : percent(shares[index]),
     percent(risk),

@@ -37,3 +37,6 @@ export function roundTo(value: number, decimals: number): number {
 export function lagShare(elapsed: number, timeConstant: number): number {
   return elapsed / (elapsed + timeConstant);
 }
+
+/** As "55 mph", from km/h. */
+export const speedIn = (kmh: number, unit: SpeedUnit) => `${Math.round(kmh / SPEED_UNITS[unit])} ${unit}`;

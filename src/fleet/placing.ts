@@ -3,7 +3,7 @@
 import type { Alert } from "../classify/assessment.js";
 import { csvText } from "../drive/native-log.js";
 import type { Units } from "../drive/units.js";
-import { SPEED_UNITS } from "../drive/units.js";
+import { speedIn } from "../drive/units.js";
 import { energyColumns } from "../report/energy-words.js";
 import type { Standing } from "../report/ranking.js";
 import { distanceIn, scoreCells } from "../report/wording.js";
@@ -35,7 +35,7 @@ export const whenAt = (time: string | number, hasSeconds = false) =>
   `${localDay(new Date(time))} ${localTime(new Date(time), hasSeconds)}`;
 
 export function describeMoment({ time, level, kind, speed }: Placing["moments"][number], { units }: Units): string {
-  return `${whenAt(time)} ${level} ${kind} at ${Math.round(speed / SPEED_UNITS[units])} ${units}`;
+  return `${whenAt(time)} ${level} ${kind} at ${speedIn(speed, units)}`;
 }
 
 export const describePractice = ({ practise }: Placing) =>

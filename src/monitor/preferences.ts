@@ -1,7 +1,7 @@
 import type { Limits } from "../drive/limits.js";
 import { AXES, LIMIT_PRESETS } from "../drive/limits.js";
 import type { FuelUnit, SpeedUnit } from "../drive/units.js";
-import { SPEED_UNITS } from "../drive/units.js";
+import { speedIn } from "../drive/units.js";
 import { BUILT_IN_MODEL } from "../model/built-in.js";
 import type { Correction } from "../roads/roads.js";
 import { Roads } from "../roads/roads.js";
@@ -60,6 +60,6 @@ export function modelNameOf({ modelPath, modelName }: Pick<MonitorSettings, "mod
 
 export function describeSettings(settings: MonitorSettings): string {
   const { limits, units } = settings;
-  const top = limits.topSpeed ? ` · Top speed: ${Math.round(limits.topSpeed / SPEED_UNITS[units])} ${units}` : "";
+  const top = limits.topSpeed ? ` · Top speed: ${speedIn(limits.topSpeed, units)}` : "";
   return `Model: ${modelNameOf(settings)} · Limits: ${presetOf(limits) ?? "custom"}${top}${settings.roadsPath ? ` · Roads: ${baseName(settings.roadsPath)}` : ""}`;
 }

@@ -3,7 +3,7 @@
 import { BENDS_NOT_WATCHED } from "../classify/assessment.js";
 import { SLOW_REFRESH } from "../drive/clock.js";
 import type { Units } from "../drive/units.js";
-import { roundTo, SPEED_UNITS } from "../drive/units.js";
+import { roundTo, SPEED_UNITS, speedIn } from "../drive/units.js";
 import { amountOf, isElectric } from "../trip/energy.js";
 import type { ListedTrip, Progress, Totals } from "../trip/logbook.js";
 import type { Habit, ScoreName, Tip, TripSummary } from "../trip/summary.js";
@@ -62,7 +62,7 @@ export function factsOf(summary: TripSummary, units: Units): [string, string][] 
       ];
   return [
     ["Driven", `${distanceIn(km, units)} in ${clockTime(seconds)}`],
-    ["Top speed", `${Math.round(topSpeed / SPEED_UNITS[units.units])} ${units.units}`],
+    ["Top speed", speedIn(topSpeed, units.units)],
     ["Alerts", `${alerts.unsafe} unsafe, ${alerts.caution} caution`],
     [isElectric(summary) ? "Energy" : "Fuel", `${describeAmount(summary)} ${fuel}${use}`],
     ["Driven smoothly", describeAmount({ litres: smoothLitres, kWh: smoothKWh })],

@@ -39,15 +39,16 @@ export async function serveFleet(store: Store, indexPath: string, web: WebOption
   const logbook = new FleetLogbook(store, settings, index);
 
   const standingsFor = (request: IncomingMessage) => {
-    const [by, since, until] = ["by", "since", "until"].map((name) => parameterOf(request, name));
+    const by = parameterOf(request, "by") === "vehicle" ? "vehicle" : "driver";
+    const [since, until] = ["since", "until"].map((name) => parameterOf(request, name));
     for (const vehicle of board.sightings.keys()) index.indexer.addVehicle(vehicle);
-    const standings = new Standings(index.database, { by: by === "vehicle" ? by : "driver", since, until });
+    const standings = new Standings(index.database, { by, since, until });
     const all = standings.order(parameterOf(request, "search"));
     const [placed, unscored] = [
       all.filter(({ place }) => place !== null).reverse(),
       all.filter(({ place }) => place === null),
     ];
-    return { by: by === "vehicle" ? by : "driver", standings, placed, unscored };
+    return { by, standings, placed, unscored };
   };
   const routes: Routes = {
     "GET /live": asJson(async (request): Promise<Live> => {

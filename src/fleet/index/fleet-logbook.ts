@@ -71,7 +71,11 @@ export class FleetLogbook implements Logbook {
   }
 
   async trip(id: string): Promise<LoggedTrip> {
-    const { vehicle, own, recording, listed, leg, alerts, isOver } = await this.find(id);
+    return this.describe(id, await this.find(id));
+  }
+
+  private async describe(id: string, found: Awaited<ReturnType<typeof this.find>>): Promise<LoggedTrip> {
+    const { vehicle, own, recording, listed, leg, alerts, isOver } = found;
     const { setup } = await this.settings.at(vehicle, recording.settings?.at(-1)?.id);
     const rated = isOver && leg?.id ? (leg as LoggedTrip["summary"]) : undefined;
     const judged = rated ? [] : await judgeStored(this.store, this.settings, vehicle, recording);
@@ -91,7 +95,9 @@ export class FleetLogbook implements Logbook {
   }
 
   async traces(id: string): Promise<Timeline> {
-    const [{ vehicle, recording }, { summary, alerts, settings }] = [await this.find(id), await this.trip(id)];
+    const found = await this.find(id);
+    const { vehicle, recording } = found;
+    const { summary, alerts, settings } = await this.describe(id, found);
     const { log } = await openRecording(this.store, this.settings, vehicle, recording);
     const traces = await tracesOf(log, settings, { judged: summary, alerts });
     if (traces.length === 0) throw new InputError("the broker no longer has them");
@@ -128,7 +134,9 @@ export class FleetLogbook implements Logbook {
   }
 
   async exportTrip(id: string, format: ExportFormat): Promise<string> {
-    const [{ vehicle, own, recording }, { summary, listed, settings }] = [await this.find(id), await this.trip(id)];
+    const found = await this.find(id);
+    const { vehicle, own, recording } = found;
+    const { summary, listed, settings } = await this.describe(id, found);
     const { log } = await openRecording(this.store, this.settings, vehicle, recording);
     const facts = { started: new Date(listed.startedAt).toISOString(), driver: listed.driver, vehicle, recording: own };
     const part = { ...between(log, summary.from, summary.from + summary.seconds), facts };

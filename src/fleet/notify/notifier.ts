@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { JsMsg } from "@nats-io/jetstream";
 import pLimit from "p-limit";
 import type { Remark } from "../../drive/log.js";
-import { SPEED_UNITS, type Units } from "../../drive/units.js";
+import { speedIn, type Units } from "../../drive/units.js";
 import { silenceOf } from "../board/board.js";
 import { liveBoard } from "../board/feed.js";
 import type { FleetAlert, Sighting } from "../events.js";
@@ -96,16 +96,15 @@ export async function notify(store: Store, options: NotifyOptions, remark: Remar
 
 const nameOf = ({ vehicle, driver }: Pick<Sighting, "vehicle" | "driver">) =>
   driver ? `${driver} in ${vehicle}` : vehicle;
-const speedIn = (speed: number, { units }: Units) => `${Math.round(speed / SPEED_UNITS[units])} ${units}`;
 
 /** It goes by the time, which a new judgement of a tracker's trip does not move. No position is told. */
-function ofAlert(alert: FleetAlert, units: Units): Notification {
+function ofAlert(alert: FleetAlert, { units }: Units): Notification {
   const { vehicle, driver, trip, kind, speed, time = new Date().toISOString() } = alert;
   const message = `${nameOf(alert)}: unsafe ${kind} at ${speedIn(speed, units)}, ${whenAt(time, true)}`;
   return { id: `${vehicle} ${kind} ${time}`, type: "unsafe", message, ...{ vehicle, driver, trip, kind, speed, time } };
 }
 
-function ofSilence(sighting: Sighting, units: Units): Notification {
+function ofSilence(sighting: Sighting, { units }: Units): Notification {
   const { vehicle, driver, heardAt, speed = 0 } = sighting;
   const time = new Date(heardAt).toISOString();
   const message = `${nameOf(sighting)} has been silent since ${whenAt(time, true)}, when it was doing ${speedIn(speed, units)}`;

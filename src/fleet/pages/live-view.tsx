@@ -1,6 +1,6 @@
 import { useRef } from "preact/hooks";
 import { FITTING, useLayer, useMap } from "../../dashboard/pages/logbook/map.js";
-import { SPEED_UNITS } from "../../drive/units.js";
+import { speedIn } from "../../drive/units.js";
 import { addressOf } from "../../ui/router.js";
 import { capitalise } from "../../ui/words.js";
 import type { Live } from "../board/answers.js";
@@ -25,7 +25,7 @@ interface Props {
 }
 
 export function LiveView({ live: { counts, vehicles, matches, alerts, units }, mostAlerts, onMore }: Props) {
-  const speedOf = (speed?: number) => (speed === undefined ? "" : `${Math.round(speed / SPEED_UNITS[units])} ${units}`);
+  const speedOf = (speed?: number) => (speed === undefined ? "" : speedIn(speed, units));
   const doingOf = ({ status, doing = "", heardAt, isDoubled }: Seen) => {
     if (isDoubled) return "Two devices have this id";
     return status === "silent" || status === "parked" ? `Since ${whenAt(heardAt)}` : capitalise(doing);
