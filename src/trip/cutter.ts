@@ -37,7 +37,7 @@ export class TripCutter {
   add(assessment: Assessment): Trip | undefined {
     const { sample, motion } = assessment;
     const { from } = this.boundary;
-    const ended = beginsTrip(this.boundary, motion) ? this.end(from) : undefined;
+    const ended = beginsTrip(this.boundary, motion) ? this.end(from, assessment.alerts) : undefined;
     this.resampler.add(assessment);
     if (sample.latitude !== undefined && motion.speed !== undefined)
       this.followPosition(positionOf(sample), motion.time);
@@ -90,7 +90,9 @@ export class TripCutter {
     };
   }
 
-  private end(from: number): Trip | undefined {
+  /** `news` are the alerts of the next trip's first moment, which clears those that stood when the log broke off. */
+  private end(from: number, news: readonly Alert[]): Trip | undefined {
+    for (const alert of news) if (startOfTripWith(alert, this.boundary) === from) noteAlert(this.alerts, alert);
     const trip = this.tripFrom(from);
     this.resampler.restart();
     this.fingerprint = new Fingerprint();
