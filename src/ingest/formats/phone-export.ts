@@ -24,6 +24,10 @@ const SENSORS = [
   { vector: "gravity", unit: "m/s2", files: ["gravity"] },
   { vector: "rotation", unit: "rad/s", files: ["gyroscope"] },
 ];
+const FIX_UNITS = new Map([
+  ["speed", "m/s"],
+  ["bearing", "deg"],
+]);
 const LOCATION = "location";
 const METADATA = "metadata";
 
@@ -56,8 +60,7 @@ export async function readPhoneExport(
     return { parser, batches: parsed<RawSample>(parser, file.bytes()) };
   };
 
-  const describeFix = (source: Source) =>
-    inUnit({ ...source, origin: "gps" }, source.name === "speed" ? "m/s" : undefined);
+  const describeFix = (source: Source) => inUnit({ ...source, origin: "gps" }, FIX_UNITS.get(source.name));
   const location = open(fileOf(LOCATION) as NamedBytes, options, { hasSpeed: true, describe: describeFix });
   const sensors = SENSORS.flatMap(({ vector, unit, files: keys }) => {
     const file = keys.map(fileOf).find(Boolean);

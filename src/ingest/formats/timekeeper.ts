@@ -45,6 +45,9 @@ export const epochUnit = (value: number) =>
       value * (factorOf("time", unit) as number) >= EPOCH[0] && value * (factorOf("time", unit) as number) < EPOCH[1],
   );
 
+/** A count of milliseconds or less since a device started can be as large as a count of seconds since 1970. */
+const isUptime = (value: number, unit = "s") => value * (factorOf("time", unit) ?? 1) < EPOCH[0];
+
 /** Turns the cells of a time column into seconds that keep rising, through midnight and changes of date. */
 export class Timekeeper {
   /** Seconds for each unit of a plain number. */
@@ -68,11 +71,11 @@ export class Timekeeper {
     context: Pick<Context, "facts" | "remark">,
   ) {
     const numbers = cells.map((cell) => parseCell(cell) ?? Number.NaN).filter(Number.isFinite);
-    const unit = epochUnit(numbers[0]) ?? stated ?? unitOfSteps(name, numbers, context);
-    this.factor = factorOf("time", unit) ?? 1;
+    const ofEpoch = isUptime(numbers[0], stated) ? undefined : epochUnit(numbers[0]);
+    this.factor = factorOf("time", ofEpoch ?? stated ?? unitOfSteps(name, numbers, context)) ?? 1;
     this.facts = context.facts;
-    this.packed.isPossible = numbers.length > 0 && !epochUnit(numbers[0]) && name !== CHANNELS.time.column;
-    if (epochUnit(numbers[0])) this.facts.started ??= new Date(1000 * numbers[0] * this.factor).toISOString();
+    this.packed.isPossible = numbers.length > 0 && !ofEpoch && name !== CHANNELS.time.column;
+    if (ofEpoch) this.facts.started ??= new Date(1000 * numbers[0] * this.factor).toISOString();
   }
 
   /** NaN for a cell that is no time. */

@@ -10,7 +10,8 @@ const STANDARD =
   /^(sats|time|lat|long|velocity|heading|height|vert-vel|longacc|latacc|glonass_sats|gps_sats|imu_kalman.*|solution_type|velocity_quality|event-\d|avi.*|_.*)$/i;
 
 /** Racelogic's manuals fix these, and its files do not state them. */
-const POSITION_UNITS = new Map([
+const FIXED_UNITS = new Map([
+  ["heading", "deg"],
   ["lat", "arcmin"],
   ["latitude", "arcmin"],
   ["long", "arcmin-west"],
@@ -34,7 +35,7 @@ export const vboFormat: Format = (head, context, isWhole) => {
     // Where the two lists differ in length, it is their ends that line up.
     const listedUnit = own.includes(column) ? units[units.length - own.length + own.indexOf(column)] : undefined;
     const unit =
-      POSITION_UNITS.get(name.toLowerCase()) ||
+      FIXED_UNITS.get(name.toLowerCase()) ||
       listedUnit ||
       splitUnit({ name: (described[column] ?? "").replace(/ g$/, " (g)") }).unit;
     // A name with a leading underscore is the unfiltered copy of another.

@@ -4,7 +4,11 @@ import { type Mapping, names } from "./mapping.js";
 import { BATTERY, MEANINGS, VOLTS_TIMES_AMPS } from "./names.js";
 import { type Recognition, type Source, splitUnit, wordsOf } from "./recognise.js";
 
-export type PowerFactor = "volts" | "amps";
+export interface PowerFactor {
+  kind: "volts" | "amps";
+  /** The volts or amps for each unit that is logged. */
+  scale: number;
+}
 
 /** Below this, a battery only starts an engine. */
 export const LEAST_TRACTION_VOLTS = 36;
@@ -17,6 +21,11 @@ const FACTORS = ["volts", "amps"] as const;
 
 /** Which factor a source is: by the user's `power=VOLTS*AMPS`, or else by its name and unit. */
 export function powerFactorOf(source: Source, mapping: Mapping | undefined): PowerFactor | undefined {
+  const kind = kindOf(source, mapping);
+  return kind && { kind, scale: /^m[va]$/i.test(splitUnit(source).unit ?? "") ? 1e-3 : 1 };
+}
+
+function kindOf(source: Source, mapping: Mapping | undefined): PowerFactor["kind"] | undefined {
   if (mapping) {
     const parts = mapping.source.split("*");
     return parts.length === 2 ? FACTORS.find((_, at) => names({ source: parts[at] }, source)) : undefined;

@@ -24,7 +24,7 @@ export class Candidate {
   latest = Number.NaN;
   /** Of a speed whose unit is not stated. Until that is settled, its readings are as logged. */
   needsUnit: boolean;
-  /** Of a steering angle whose unit is not stated. It is left out until its size shows degrees. */
+  /** Of a steering angle or a heading whose unit is not stated. It is left out until its size shows degrees. */
   mayBeRadians: boolean;
 
   constructor(
@@ -36,7 +36,7 @@ export class Candidate {
     const { channel } = recognition;
     this.slot = channel ? CHANNEL_NAMES.indexOf(channel) : -1;
     this.needsUnit = channel === "speed" && recognition.unit === undefined;
-    this.mayBeRadians = channel === "steering" && recognition.unit === undefined;
+    this.mayBeRadians = (channel === "steering" || channel === "heading") && recognition.unit === undefined;
     this.isPosition = channel !== undefined && CHANNELS[channel].isPosition === true;
   }
 }

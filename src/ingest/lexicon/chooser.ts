@@ -4,7 +4,7 @@ import { positionOf } from "../../drive/track.js";
 import { FormatError } from "../format-error.js";
 import { mapFlag, quote, quoteSome } from "../quote.js";
 import { recogniseAxis, VECTORS } from "./axes.js";
-import { LEAST_TRACTION_VOLTS, powerFactorOf, recogniseAmps } from "./battery.js";
+import { LEAST_TRACTION_VOLTS, type PowerFactor, powerFactorOf, recogniseAmps } from "./battery.js";
 import { Candidate } from "./candidate.js";
 import { type Claim, claimByName } from "./claim.js";
 import { type Doubt, describeDoubt, likeliestFirst } from "./doubts.js";
@@ -25,7 +25,7 @@ export interface Part {
 /** A parked car's GPS wanders, so a speed shows life only from this many km/h. */
 const MOVING = 10;
 export const SPEED_SLOT = CHANNEL_NAMES.indexOf("speed");
-/** No steering wheel turns further. */
+/** No steering wheel turns further, and no heading in radians is larger. */
 const MOST_RADIANS = 4 * Math.PI;
 const MOST_SOURCES = 20_000;
 const NO_AXES = Array.from({ length: 3 * VECTORS.length }, () => Number.NaN);
@@ -86,7 +86,7 @@ export class Chooser {
 
   /** Takes one reading, as logged. Tells whether it calls for a sample. */
   offer(candidate: Candidate, logged: number): boolean {
-    if (candidate.powerFactor) this.followVolts(candidate, logged);
+    if (candidate.powerFactor) this.followVolts(candidate, candidate.powerFactor, logged);
     if (Number.isNaN(logged + candidate.factor)) return false;
     if (candidate.signal !== undefined) this.sample.signals = { ...this.sample.signals, [candidate.signal]: logged };
     const { channel } = candidate.recognition;
@@ -132,12 +132,7 @@ export class Chooser {
   demandSpeed(kind: string): void {
     if (!this.needsSpeed) return;
     for (const mapping of this.mappings) {
-      if (
-        mapping.source === "none" ||
-        mapping.channel === "time" ||
-        this.candidates.some((own) => own.mapped && own.recognition.channel === mapping.channel)
-      )
-        continue;
+      if (this.hasFound(mapping)) continue;
       throw new FormatError(
         `no ${kind} ${quote(mapping.source)} for --map ${mapping.channel}, among ${this.likelyNames(mapping.channel)}`,
       );
@@ -169,9 +164,12 @@ export class Chooser {
 
   /** What was left out of channels that nothing else serves. */
   remarksOnDoubts(): string[] {
-    for (const { source, mayBeRadians } of this.chosen.filter((own) => own !== undefined))
-      if (mayBeRadians)
-        this.doubts.push({ source, channel: "steering", why: "it has no unit, and may be in radians", rank: -1 });
+    for (const { source, slot, mayBeRadians, max } of this.chosen.filter((own) => own !== undefined)) {
+      const channel = CHANNEL_NAMES[slot];
+      // Apps log a heading of 0 or -1 throughout when there is no fix.
+      if (mayBeRadians && (channel !== "heading" || max > 0))
+        this.doubts.push({ source, channel, why: "it has no unit, and may be in radians", rank: -1 });
+    }
     const unserved = CHANNEL_NAMES.filter(
       (channel, slot) => channel !== "time" && channel !== "odometer" && (this.chosen[slot]?.mayBeRadians ?? true),
     );
@@ -183,6 +181,13 @@ export class Chooser {
     return this.signals.find(
       (signal) => names({ source: signal }, source) && !this.candidates.some((own) => own.signal === signal),
     );
+  }
+
+  private hasFound({ channel, source }: Mapping): boolean {
+    if (source === "none" || channel === "time") return true;
+    const found = this.candidates.find((own) => own.mapped && own.recognition.channel === channel);
+    if (!found?.powerFactor) return found !== undefined;
+    return this.candidates.some(({ powerFactor }) => powerFactor?.kind === "volts");
   }
 
   private asSignal(source: Source, forChannel: Candidate | undefined): Candidate | undefined {
@@ -207,13 +212,13 @@ export class Chooser {
   private asPowerFactor(source: Source): Candidate | undefined {
     const mapping = this.mappings.find(({ channel }) => channel === "power");
     const powerFactor = powerFactorOf(source, mapping);
-    const recognition = powerFactor === "amps" ? recogniseAmps(source) : NO_CHANNEL;
+    const recognition = powerFactor?.kind === "amps" ? recogniseAmps(source) : NO_CHANNEL;
     return powerFactor && Object.assign(new Candidate(source, recognition, 1, mapping !== undefined), { powerFactor });
   }
 
-  private followVolts(candidate: Candidate, logged: number): void {
-    if (candidate.powerFactor === "amps") candidate.factor = this.volts / 1000;
-    else if (logged >= LEAST_TRACTION_VOLTS) this.volts = logged;
+  private followVolts(candidate: Candidate, { kind, scale }: PowerFactor, logged: number): void {
+    if (kind === "amps") candidate.factor = (scale * this.volts) / 1000;
+    else if (scale * logged >= LEAST_TRACTION_VOLTS) this.volts = scale * logged;
   }
 
   private offerAxis(candidate: Candidate, logged: number): boolean {

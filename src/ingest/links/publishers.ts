@@ -16,7 +16,13 @@ export interface Report {
 
 const keysIn = (keys: Record<string, string>) => (name: string) => (Object.hasOwn(keys, name) ? keys[name] : undefined);
 
-const OWNTRACKS = keysIn({ tst: "time_s", vel: "GPS speed (km/h)", cog: "heading", lat: "latitude", lon: "longitude" });
+const OWNTRACKS = keysIn({
+  tst: "time_s",
+  vel: "GPS speed (km/h)",
+  cog: "heading_deg",
+  lat: "latitude",
+  lon: "longitude",
+});
 
 const BY_TOPIC = [
   {
@@ -25,7 +31,7 @@ const BY_TOPIC = [
     keyOf: keysIn({
       speed: "vehicle speed (km/h)",
       power: "battery_power_kw",
-      heading: "heading",
+      heading: "heading_deg",
       "location.latitude": "latitude",
       "location.longitude": "longitude",
     }),
@@ -36,7 +42,7 @@ const BY_TOPIC = [
     keyOf: keysIn({
       "v/p/speed": "vehicle speed (km/h)",
       "v/p/gpsspeed": "GPS speed (km/h)",
-      "v/p/direction": "heading",
+      "v/p/direction": "heading_deg",
       "v/p/latitude": "latitude",
       "v/p/longitude": "longitude",
       "v/e/throttle": "pedal (%)",

@@ -1,6 +1,7 @@
 // A reading may take several signals: a coarse and a fine part, or a size and a sign.
 
 import { FormatError } from "../../format-error.js";
+import type { Mapping } from "../../lexicon/mapping.js";
 import { wordsOf } from "../../lexicon/recognise.js";
 import { quote } from "../../quote.js";
 import type { Message, Signal } from "./dbc.js";
@@ -15,6 +16,13 @@ export interface Composite {
 
 const SIGN_WORDS = /sign(?!al)|vorzeichen|direction|\b(vz|sig|dir|sens|der|des|of)\b/g;
 const SHORTEST_STEM = 3;
+
+/** Whether the user builds a reading on this signal. A power's `VOLTS*AMPS` is no such formula, as no bit ends it. */
+export function isFormulaFor({ channel, source }: Mapping, message: Message, signal: Signal): boolean {
+  const [first, ...others] = source.split(/[+*]/);
+  if (others.length === 0 || findSignal(message, first) !== signal) return false;
+  return channel !== "power" || source.includes("+") || findSignal(message, others[0])?.length === 1;
+}
 
 /** `formula` is the user's, as "SAS.COARSE+FINE*SIGN". */
 export function compositeOf(message: Message, signal: Signal, formula = ""): Composite {
@@ -52,8 +60,12 @@ function signBitOf({ signals }: Message, signal: Signal): Signal | undefined {
   return matches.sort((a, b) => b.stem.length - a.stem.length)[0]?.bit;
 }
 
+function findSignal(message: Message, name: string): Signal | undefined {
+  return message.signals.find((own) => own.name === name || `${message.name}.${own.name}` === name);
+}
+
 function signalNamed(message: Message, name: string): Signal {
-  const signal = message.signals.find((own) => own.name === name || `${message.name}.${own.name}` === name);
+  const signal = findSignal(message, name);
   if (signal) return signal;
   throw new FormatError(`the message ${message.name} has no signal ${quote(name)}`);
 }

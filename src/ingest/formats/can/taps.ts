@@ -4,7 +4,7 @@ import type { Chooser } from "../../lexicon/chooser.js";
 import type { Claim } from "../../lexicon/claim.js";
 import { WHEEL_SPEED } from "../../lexicon/names.js";
 import type { Source } from "../../lexicon/recognise.js";
-import { compositeOf, decoderOf, lacksSign } from "./composite.js";
+import { compositeOf, decoderOf, isFormulaFor, lacksSign } from "./composite.js";
 import { Contender } from "./contender.js";
 import type { Contest } from "./contest.js";
 import type { Dbc, Message, Signal } from "./dbc.js";
@@ -77,9 +77,7 @@ export class Taps {
   private tapSignal(message: Message, signal: Signal, id: string): TappedSignal | undefined {
     const { chooser } = this;
     const name = `${message.name}.${signal.name}`;
-    const formula = chooser.mappings
-      .map(({ source }) => source)
-      .find((source) => /[+*]/.test(source) && [name, signal.name].includes(source.split(/[+*]/)[0]));
+    const formula = chooser.mappings.find((mapping) => isFormulaFor(mapping, message, signal))?.source;
     const isNamed =
       chooser.mappings.some(({ source }) => source === name) || chooser.signalFor({ name, key: signal.name });
     if (signal.length === 1 && !isNamed) return undefined;
