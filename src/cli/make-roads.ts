@@ -15,7 +15,7 @@ import { openUsableLogs } from "./reading-flags.js";
 import { refuseToReplace } from "./saving.js";
 
 export async function makeRoads(paths: string[], flags: ReadingFlags & { output: string }): Promise<void> {
-  await refuseToReplace(flags.output, paths);
+  await refuseToReplace(flags.output, [...paths, flags.dbc]);
   if (/\.(osm|pbf|gz)$/i.test(flags.output))
     throw new InputError(`${flags.output}: that is an extract's name. Name another file, such as home.roads`);
   const [map, learner] = [new MapReader(), new RoadLearner()];

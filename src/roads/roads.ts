@@ -8,6 +8,8 @@ export interface Correction extends Position {
   limit: number;
 }
 
+/** The highest speed limit that a user may give, in their own unit. */
+export const HIGHEST_CORRECTION = 300;
 /** A correction is for the nearest mapped road within this many metres. */
 const CORRECTING_REACH = 30;
 const MOST_CORRECTED = 200;

@@ -4,9 +4,10 @@ import type { Command } from "commander";
 import { InputError } from "../../drive/input-error.js";
 import type { SpeedUnit } from "../../drive/units.js";
 import { fuelUnitOf, SPEED_UNITS } from "../../drive/units.js";
+import { LONGEST_FACT } from "../../monitor/batch-rows.js";
 import { describeSettings } from "../../monitor/preferences.js";
 import { keepPreferences, PREFERENCES_FILE, settingsWith } from "../../node/files/preferences.js";
-import type { Correction } from "../../roads/roads.js";
+import { type Correction, HIGHEST_CORRECTION } from "../../roads/roads.js";
 import type { JudgingFlags } from "../judging-flags.js";
 import { fuelUnitOption, modelOption, preferencesFrom, roadsOption, withLimitFlags } from "../judging-flags.js";
 import { printText } from "../output.js";
@@ -23,6 +24,8 @@ export function addSettings(program: Command): void {
     .option("--reset", "forget all that is kept")
     .addHelpText("after", "\nExample:\n  modewatch settings --model my-car.json --units mph --top-speed 70")
     .action(async (flags: JudgingFlags & { reset?: boolean; speedLimit?: string }, command: Command) => {
+      if ((flags.driver?.length ?? 0) > LONGEST_FACT)
+        throw new InputError(`a driver's name may have ${LONGEST_FACT} characters at most`);
       if (flags.reset) await rm(PREFERENCES_FILE, { force: true });
       const chosen = preferencesFrom(flags);
       chosen.modelPath &&= resolve(chosen.modelPath);
@@ -44,7 +47,9 @@ export function addSettings(program: Command): void {
 
 function correctionIn(text: string, units: SpeedUnit): Correction {
   const [, latitude, longitude, limit] = (/^(-?[\d.]+), ?(-?[\d.]+)=(\d+)$/.exec(text) ?? []).map(Number);
-  if (!(Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180 && limit <= 300))
-    throw new InputError("--speed-limit takes a place and a limit up to 300, such as 47.1410,9.5209=50");
+  if (!(Math.abs(latitude) <= 90 && Math.abs(longitude) <= 180 && limit <= HIGHEST_CORRECTION))
+    throw new InputError(
+      `--speed-limit takes a place and a limit up to ${HIGHEST_CORRECTION}, such as 47.1410,9.5209=50`,
+    );
   return { latitude, longitude, limit: limit * SPEED_UNITS[units] };
 }

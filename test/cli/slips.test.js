@@ -1,0 +1,38 @@
+// A slip on the command line must cost the user nothing that they have kept.
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { BEND, careful, driveAlong } from "../roads/maps.js";
+import { scratch } from "../support/command.js";
+import { csvOf } from "../support/drives.js";
+import { newUser } from "../support/user.js";
+
+const LOG = scratch("drive.csv", csvOf(driveAlong(BEND, careful)));
+
+async function expectSpared(path, user, ...args) {
+  const before = readFileSync(path);
+  expect(await user.run(...args, "-o", path)).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("will not be replaced"),
+  });
+  expect(readFileSync(path)).toEqual(before);
+}
+
+test("a report does not replace the roads that judge it, whether named or kept", async () => {
+  const [user, roads] = [newUser(), scratch("home.roads")];
+  await user.succeed("roads", LOG, "-o", roads);
+  await expectSpared(roads, user, "report", LOG, "--roads", roads);
+  await user.succeed("settings", "--roads", roads);
+  await expectSpared(roads, user, "report", LOG);
+});
+
+test("roads do not replace the DBC file", async () => {
+  const dbc = scratch("car.dbc", "BO_ 256 CAR: 8 X\n");
+  await expectSpared(dbc, newUser(), "roads", LOG, "--dbc", dbc);
+});
+
+test("a driver's name that is too long to keep is refused, and the settings still open", async () => {
+  const user = newUser();
+  await user.succeed("settings", "--units", "mph", "--driver", "x".repeat(200));
+  expect(await user.run("settings", "--driver", "y".repeat(201))).toMatchObject({ status: 2 });
+  expect(await user.succeed("settings")).toMatch(/mph.*Driver: x{200}/);
+});
