@@ -54,6 +54,13 @@ describe("a heading with no unit", () => {
   });
 });
 
+test("a yaw rate that is mapped with no unit is not taken as degrees a second in silence", async () => {
+  const log = tableOf("time_s,speed_kmh,gz", 100, (row) => [row / 10, 70, 0.3 * Math.sin(row / 20)]);
+  const remarksWith = async (mapping) => (await modewatch(["inspect", log, "--map", mapping])).stderr;
+  expect(await remarksWith("yaw=gz")).toMatch(/"gz" has no unit, and is taken as deg\/s.*--map yaw=gz:rad\/s/);
+  expect(await remarksWith("yaw=gz:rad/s")).toBe("");
+});
+
 describe("--map power=VOLTS*AMPS", () => {
   /** At 400 V, this is from 4 to 36 kW. */
   const amps = (time) => 50 + 40 * Math.cos((2 * Math.PI * time) / 20);

@@ -7,7 +7,7 @@ import { recogniseAxis, VECTORS } from "./axes.js";
 import { LEAST_TRACTION_VOLTS, type PowerFactor, powerFactorOf, recogniseAmps } from "./battery.js";
 import { Candidate } from "./candidate.js";
 import { type Claim, claimByName } from "./claim.js";
-import { type Doubt, describeDoubt, likeliestFirst } from "./doubts.js";
+import { type Doubt, describeAssumedUnit, describeDoubt, likeliestFirst } from "./doubts.js";
 import { type Mapping, names } from "./mapping.js";
 import { recognise, type Source, splitUnit, wordsOf } from "./recognise.js";
 import { factorOf, unitsOf } from "./units.js";
@@ -162,7 +162,7 @@ export class Chooser {
     this.doubts.push({ source, channel: recognition.channel, why: `it holds ${quote(cell)}`, rank: recognition.rank });
   }
 
-  /** What was left out of channels that nothing else serves. */
+  /** What was left out of channels that nothing else serves, and the units that nothing shows. */
   remarksOnDoubts(): string[] {
     for (const { source, slot, mayBeRadians, max } of this.chosen.filter((own) => own !== undefined)) {
       const channel = CHANNEL_NAMES[slot];
@@ -173,7 +173,10 @@ export class Chooser {
     const unserved = CHANNEL_NAMES.filter(
       (channel, slot) => channel !== "time" && channel !== "odometer" && (this.chosen[slot]?.mayBeRadians ?? true),
     );
-    return unserved.flatMap((channel) => likeliestFirst(this.doubts, channel).slice(0, 1).map(describeDoubt));
+    return [
+      ...unserved.flatMap((channel) => likeliestFirst(this.doubts, channel).slice(0, 1).map(describeDoubt)),
+      ...this.candidates.flatMap((candidate) => describeAssumedUnit(candidate) ?? []),
+    ];
   }
 
   /** The model's name for a source that it asks for. Of two that are called alike, the first serves. */

@@ -8,7 +8,7 @@ import { factorOf } from "./units.js";
 export type Claim = { recognition: Recognition } & ({ factor: number } | { doubt: string });
 
 /** A channel in one of these may go without its unit: it is plain, or the readings show it. Any other is left out. */
-const UNSPOKEN_UNITS = new Set<Unit>(["km/h", "%", "°", "rpm"]);
+export const UNSPOKEN_UNITS = new Set<Unit>(["km/h", "%", "°", "rpm"]);
 
 export function claimByName(source: Source): Claim | undefined {
   const recognition = recognise(source);
