@@ -18,7 +18,8 @@ import { remark } from "./output.js";
 import { type ReadingFlags, withReadingFlags } from "./reading-flags.js";
 import { numberIn } from "./values.js";
 
-export const [BUILT_IN, NONE] = ["built-in", "none"] as const;
+const BUILT_IN = "built-in";
+export const NONE = "none";
 const FUEL_UNIT_NAMES = { "l/100km": "L/100 km", "us-mpg": "US mpg", "uk-mpg": "UK mpg" } as const;
 
 /** The flags of every command that judges driving. */

@@ -17,13 +17,3 @@ export function wholeNumberIn(least: number, most: number): (text: string) => nu
 }
 
 export const parseSeed = wholeNumberIn(0, 2 ** 32 - 1);
-
-/** Makes the parser of a flag that takes some of `choices`, with commas between. */
-export function listOf<Choice extends string>(choices: readonly Choice[]): (text: string) => Choice[] {
-  return (text) => {
-    const items = text.split(",").map((item) => item.trim().toLowerCase()) as Choice[];
-    const unknown = items.find((item) => !choices.includes(item));
-    if (unknown === undefined) return items;
-    throw new InvalidArgumentError(`"${unknown}" is not one of ${choices.join(", ")}.`);
-  };
-}

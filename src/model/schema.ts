@@ -4,6 +4,7 @@ import { whiteningMatrix } from "../cluster/mixture/cholesky.js";
 import { InputError } from "../drive/input-error.js";
 import { AXES, VERDICTS } from "../drive/limits.js";
 import { MOST_FEATURES } from "./features.js";
+import { FUELS, type Fuel } from "./fuel.js";
 import { LONGEST_NAME, MODEL_FORMAT, MODEL_VERSION, MOST_MODES, type Model } from "./model.js";
 import { renamedFromVersion1, version1Schema, withForesight } from "./version-1.js";
 
@@ -67,7 +68,7 @@ const modelSchema = z
     version: z.literal(MODEL_VERSION),
     features: listOf(words("a feature"), MOST_FEATURES),
     car: carSchema,
-    fuel: z.optional(z.enum(["petrol", "diesel", "electric"])),
+    fuel: z.optional(z.enum(Object.keys(FUELS) as Fuel[])),
     consumption: z.optional(z.object({ idle: litresAnHour, base: litresAnHour, perEffort: litresAnHour })),
     draw: z.optional(z.object({ base: kilowatts, perSpeed: kilowatts, perGain: kilowatts })),
     baseline: z.optional(z.object({ distance: positive, share })),

@@ -1,3 +1,4 @@
+import { maxIndex } from "d3-array";
 import { roundTo } from "../drive/units.js";
 import type { Used } from "../trip/energy.js";
 import type { Burdens, Habit, ScoreName, Tip } from "../trip/summary.js";
@@ -49,9 +50,8 @@ function peaksOf(costs: Float64Array = new Float64Array(0)): number[] {
     sums[at] = sum;
   }
   const peaks: number[] = [];
-  const highest = (list: Float64Array) => list.reduce((best, value, at) => (value > list[best] ? at : best), 0);
-  for (let start = highest(sums); peaks.length < MOMENTS && sums[start] > 1e-9; start = highest(sums)) {
-    peaks.push(start + highest(costs.subarray(start, start + MOMENT_SECONDS)));
+  for (let start = maxIndex(sums); peaks.length < MOMENTS && sums[start] > 1e-9; start = maxIndex(sums)) {
+    peaks.push(start + maxIndex(costs.subarray(start, start + MOMENT_SECONDS)));
     sums.fill(0, Math.max(0, start - APART_SECONDS), start + APART_SECONDS);
   }
   return peaks.sort((a, b) => a - b);

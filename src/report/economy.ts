@@ -1,11 +1,11 @@
 import { clamp } from "../drive/units.js";
 import { IDLING_SPEED, specificPower } from "../model/fuel.js";
 import type { Burdens, Habit } from "../trip/summary.js";
-import type { TripSeries } from "../trip/trip.js";
+import { engineActivity, type TripSeries } from "../trip/trip.js";
 import { total } from "./habits.js";
 import type { Powertrain } from "./powertrain.js";
-import type { Usual } from "./roads.js";
 import { CRUISE, capSpeed, levelSurges, slowEarlier, speedUpGently } from "./smoothing.js";
+import type { Usual } from "./usual-driving.js";
 
 type FuelHabit = Extract<Habit, "pace" | "surging" | "coasting" | "accelerating" | "idling">;
 
@@ -39,7 +39,7 @@ export interface Economy {
   burdens: { economy: Burdens; ecology: Burdens };
 }
 
-/** The acceleration at each place of a trip that is driven at these speeds. `metres` are the places' lengths. */
+/** The acceleration at each place of a trip that is driven at these speeds. Each place is as long as a second of the real trip. */
 export function accelerationsOf(speeds: Float64Array, series: TripSeries): Float64Array {
   const [times, metres] = [series.column("time"), series.column("speed")];
   const accelerations = new Float64Array(speeds.length);
@@ -130,12 +130,11 @@ function countUse(speeds: Float64Array, rates: Float64Array, estimated: Float64A
 
 /** For each second, 1 or 0. An engine is taken to run through a usual wait, and beyond that only on evidence. */
 function followEngine(series: TripSeries, { fuel }: Powertrain): { engineOn: Uint8Array; isIdling: Uint8Array } {
-  const [speeds, rpms, rates] = [series.column("speed"), series.column("rpm"), series.column("fuel")];
+  const [speeds, rpms, engine] = [series.column("speed"), series.column("rpm"), engineActivity(series)];
   const [engineOn, isIdling] = [new Uint8Array(speeds.length), new Uint8Array(speeds.length)];
   for (let at = 0, waited = 0; at < speeds.length; at++) {
     waited = speeds[at] < IDLING_SPEED ? waited + 1 : 0;
-    const running = fuel === "electric" ? Number.NaN : Number.isNaN(rpms[at]) ? rates[at] : rpms[at];
-    isIdling[at] = Number(waited > LONG_WAIT && running > 0);
+    isIdling[at] = Number(waited > LONG_WAIT && fuel !== "electric" && engine[at] > 0);
     engineOn[at] = Number(isIdling[at] || (waited <= LONG_WAIT && (fuel === "electric" || rpms[at] !== 0)));
   }
   return { engineOn, isIdling };

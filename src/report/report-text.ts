@@ -7,7 +7,7 @@ import { capitalise } from "../ui/words.js";
 import { secondsAway } from "./departures.js";
 import { progressIn } from "./progress.js";
 import type { Standing } from "./ranking.js";
-import { rankDrivers } from "./ranking.js";
+import { isScored, rankDrivers } from "./ranking.js";
 import {
   blindSpotsOf,
   describeDepartures,
@@ -35,10 +35,7 @@ export function reportText(reports: readonly TripSummary[], units: Units): strin
   const trends = progressIn(reports).map(
     (own) => `Trend: ${own.driver && `${own.driver}: `}${describeScores(own)}. ${describeProgress(own)}`,
   );
-  return [...trips, trends.join("\n"), ranking && rankingText(ranking, units)]
-    .filter(Boolean)
-    .join("\n\n")
-    .replace(/[^\P{Cc}\n]/gu, " ");
+  return [...trips, trends.join("\n"), ranking && rankingText(ranking, units)].filter(Boolean).join("\n\n");
 }
 
 function rankingText(ranking: readonly Standing[], units: Units): string {
@@ -60,11 +57,10 @@ function describeTrip(report: TripSummary, units: Units): string {
     const why = lossesIn(report, name).map(({ title, points }) => `${title.toLowerCase()} −${points}`);
     return [capitalise(name), `${report.scores[name]}${why.length > 0 ? `  (${why.join(", ")})` : ""}`];
   });
-  const isScored = report.scores.safety !== null;
   return [
     titleOf(report),
-    formatTable([...(isScored ? scores : []), ...factsOf(report, units)], []),
-    ...(isScored ? [] : [tooShort(units)]),
+    formatTable([...(isScored(report) ? scores : []), ...factsOf(report, units)], []),
+    ...(isScored(report) ? [] : [tooShort(units)]),
     ...blindSpotsOf(report).map((spot) => `${capitalise(spot)}.`),
     ...report.coaching.map(
       (tip, at) => `${at + 1}. ${tip.advice}: ${describeTip(tip).where}; ${describeTip(tip).gain}.`,

@@ -4,7 +4,7 @@ import { KMH_PER_MPS } from "../drive/units.js";
 import type { Burdens, Habit } from "../trip/summary.js";
 import type { Trip } from "../trip/trip.js";
 import { total } from "./habits.js";
-import type { Usual } from "./roads.js";
+import type { Usual } from "./usual-driving.js";
 
 type SafetyHabit = Extract<Habit, "bends" | "braking" | "accelerating" | "speeding" | "marked">;
 const HABIT_OF: Record<AlertKind, SafetyHabit> = {

@@ -13,8 +13,8 @@ import { coach } from "./coaching.js";
 import { accelerationsOf, judgeEconomy } from "./economy.js";
 import { lossesOf, scoreOf, total } from "./habits.js";
 import { powertrainOf } from "./powertrain.js";
-import { usualAlong } from "./roads.js";
 import { judgeSafety } from "./safety.js";
+import { usualAlong } from "./usual-driving.js";
 
 const SHORTEST = { km: 1, seconds: 120 };
 /** A logger that is too slow for most of a trip would flatter it. */

@@ -162,19 +162,13 @@ export function describeTotals({ trips, km, seconds, unsafe }: Totals, units: Un
 
 const hoursOf = (seconds: number) =>
   seconds < 3600 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+const SCORE_TITLES = SCORE_NAMES.map(capitalise);
 export const scoreCells = (scores?: TripSummary["scores"]) => SCORE_NAMES.map((name) => `${scores?.[name] ?? "-"}`);
 
 export function periodRows(periods: readonly Totals[], kind: "Week" | "Month", units: Units): string[][] {
   const energy = energyColumns(periods, units, false);
   return [
-    [
-      kind === "Week" ? "Week of" : kind,
-      "Trips",
-      "Distance",
-      ...energy.titles,
-      "Unsafe",
-      ...SCORE_NAMES.map(capitalise),
-    ],
+    [kind === "Week" ? "Week of" : kind, "Trips", "Distance", ...energy.titles, "Unsafe", ...SCORE_TITLES],
     ...periods.map((period) => [
       kind === "Month" ? period.from.slice(0, 7) : period.from,
       `${period.trips}`,
@@ -194,7 +188,7 @@ export function whenOf({ started, startedAt }: ListedTrip): string {
 
 export function listedRows(trips: readonly ListedTrip[], units: Units): string[][] {
   return [
-    ["When", "Driver", "Distance", "Unsafe", ...SCORE_NAMES.map(capitalise)],
+    ["When", "Driver", "Distance", "Unsafe", ...SCORE_TITLES],
     ...trips.map((trip) => [
       whenOf(trip),
       [trip.driver, trip.vehicle].filter(Boolean).join(" · "),
@@ -208,7 +202,7 @@ export function listedRows(trips: readonly ListedTrip[], units: Units): string[]
 export function rankingRows(standings: readonly Standing[], units: Units): string[][] {
   const energy = energyColumns(standings, units, true);
   return [
-    ["Driver", "Overall", "Safety", "Economy", "Ecology", "Trips", "Distance", ...energy.titles, "Not watched"],
+    ["Driver", "Overall", ...SCORE_TITLES, "Trips", "Distance", ...energy.titles, "Not watched"],
     ...standings.map((own) => [
       own.driver,
       `${own.overall}`,
@@ -226,7 +220,7 @@ export const RANKING_NOTE =
 
 export function tripRows(reports: readonly TripSummary[], units: Units): string[][] {
   return [
-    ["Trip", "Distance", "Used", "Unsafe", "Not watched", "Safety", "Economy", "Ecology"],
+    ["Trip", "Distance", "Used", "Unsafe", "Not watched", ...SCORE_TITLES],
     ...reports.map((report) => [
       titleOf(report),
       distanceIn(report.km, units),

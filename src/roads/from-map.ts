@@ -6,7 +6,7 @@ import { PER_DEGREE, PER_KMH } from "./network.js";
 import type { Tags } from "./speed-limits.js";
 import { limitOf } from "./speed-limits.js";
 
-export const MOST_NODES = 50_000_000;
+const MOST_NODES = 50_000_000;
 /** The roads that cars drive on, by their class. A slip road counts for less than any road that it leaves. */
 const CLASSES = new Map(
   Object.entries({

@@ -6,7 +6,7 @@ import type { Fuel } from "../model/fuel.js";
 import { beginsTrip, LONG_STOP, LONGEST_BRIDGE, MOVING_SPEED, startBoundary, startOfTripWith } from "./boundary.js";
 import { Fingerprint, noteAlert, tripId } from "./identity.js";
 import { Resampler } from "./resampler.js";
-import type { Trip, TripSeries } from "./trip.js";
+import { engineActivity, type Trip, type TripSeries } from "./trip.js";
 
 /** In m/s. A position that leaps further is wrong. */
 const FASTEST_UNSEEN = 70;
@@ -111,13 +111,13 @@ export const hasMoved = ({ series }: Trip) => series.column("speed").some(isMovi
 
 /** A long stop is no part of the trip, except while the engine is known to have run on. */
 function withoutParking(series: TripSeries): TripSeries {
-  const [times, rpms, rates] = [series.column("time"), series.column("rpm"), series.column("fuel")];
+  const times = series.column("time");
   let end = series.column("speed").findLastIndex(isMoving) + 1;
   if (end === 0 || series.end + 1 - times[end - 1] < LONG_STOP) return series;
+  const engine = engineActivity(series);
   for (let at = end; at < times.length; at++) {
-    const running = Number.isNaN(rpms[at]) ? rates[at] : rpms[at];
-    if (running === 0 || times[at] - times[at - 1] > LONGEST_BRIDGE) break;
-    if (running > 0) end = at + 1;
+    if (engine[at] === 0 || times[at] - times[at - 1] > LONGEST_BRIDGE) break;
+    if (engine[at] > 0) end = at + 1;
   }
   return series.slice(0, end);
 }

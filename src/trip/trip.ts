@@ -8,6 +8,12 @@ import type { Series } from "../drive/series.js";
 export const TRIP_COLUMNS = ["speed", "lateral", "fuel", "power", "rpm", "level", "mode"] as const;
 export type TripSeries = Series<(typeof TRIP_COLUMNS)[number]>;
 
+/** For each second: above 0 while the engine is known to run, 0 while it is known to be off, and otherwise NaN. */
+export function engineActivity(series: TripSeries): Float64Array {
+  const rates = series.column("fuel");
+  return series.column("rpm").map((rpm, at) => (Number.isNaN(rpm) ? rates[at] : rpm));
+}
+
 /** One drive, between two long stops. */
 export interface Trip {
   id: string;

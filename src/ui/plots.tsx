@@ -1,5 +1,5 @@
 // Still plots, as SVG, for pages that must stand alone and print well.
-import { ticks as roundTicks } from "d3-array";
+import { extent, ticks as roundTicks } from "d3-array";
 import type { ComponentChildren } from "preact";
 import type { Dendrogram } from "../cluster/hierarchy/dendrogram.js";
 import { clamp } from "../drive/units.js";
@@ -17,8 +17,7 @@ export interface PlotAxis {
 
 export function rangeOf(values: Iterable<number | undefined>, ...included: number[]): [number, number] {
   const known = [...values, ...included].filter(Number.isFinite) as number[];
-  const low = known.reduce((least, value) => Math.min(least, value), known[0] ?? 0);
-  const high = known.reduce((most, value) => Math.max(most, value), low);
+  const [low = 0, high = low] = extent(known);
   return [low, high > low ? high : low + 1];
 }
 

@@ -10,7 +10,7 @@ import { replaceFile } from "../../node/files/replace-file.js";
 import { total } from "../../report/habits.js";
 import type { TripSummary } from "../../trip/summary.js";
 import { fuelOption, fuelUnitOption, withJudgingFlags } from "../judging-flags.js";
-import { print, progress, remark } from "../output.js";
+import { print, printText, progress, remark } from "../output.js";
 import { LOGS_HELP } from "../reading-flags.js";
 import type { FileReport, FileToReport, ReportingFlags } from "../report-file.js";
 import { refuseToReplace } from "../saving.js";
@@ -62,7 +62,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   for (const report of reports) report.reference = flags.against && basename(flags.against);
 
   if (flags.json) for (const report of reports) print(JSON.stringify({ ...report, profile: undefined }));
-  else print(flags.csv ? reportCsv(reports) : reportText(reports, settings));
+  else printText(flags.csv ? reportCsv(reports) : reportText(reports, settings));
   if (output === undefined) return;
   const { reportPage } = await import("../../report/report-page.js");
   await replaceFile(output, reportPage(reports, unreadable, settings, modelNameOf(settings)));

@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import { FormatError } from "../format-error.js";
+import { parseCell } from "./number.js";
 
 export const SEPARATORS = [",", ";", "\t", "|"];
 export const UNCLOSED_QUOTE = "a quote is never closed";
@@ -34,6 +35,9 @@ export function leavesQuoteOpen(line: string, separator: string): boolean {
   const errors: Papa.ParseError[] = hasOddQuotes(line) ? (parseLine(line, separator)?.errors ?? []) : [];
   return errors.some(({ code }) => code === "MissingQuotes");
 }
+
+export const isNumber = (cell = "") => Number.isFinite(parseCell(cell));
+export const hasNumber = (cells: readonly string[]) => cells.some(isNumber);
 
 /** The number of cells up to the last one that holds anything. */
 export function filledWidth(cells: readonly string[]): number {

@@ -1,6 +1,6 @@
 import { CHANNELS } from "../../drive/channels.js";
 import { FACT_COLUMNS } from "../../drive/log.js";
-import { type Mapping, names } from "../lexicon/mapping.js";
+import { type Mapping, refersTo } from "../lexicon/mapping.js";
 import { recognise } from "../lexicon/recognise.js";
 import { mapFlag, quote } from "../quote.js";
 import type { Context, Format, LineReader } from "./format.js";
@@ -28,7 +28,7 @@ function parseLine(line: string): Fields | undefined {
 /** The key that holds the time, if any does. */
 export function timeKeyAmong(keys: readonly string[], mapping: Mapping | undefined): string | undefined {
   const rankOf = (name: string) => {
-    if (mapping) return names(mapping, { name }) ? 0 : Infinity;
+    if (mapping) return refersTo(mapping, { name }) ? 0 : Infinity;
     const recognition = recognise(sourceAt(name));
     return recognition?.channel === "time" ? recognition.rank : Infinity;
   };

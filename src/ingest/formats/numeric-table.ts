@@ -3,7 +3,17 @@ import type { Bytes } from "../bytes.js";
 import { FormatError } from "../format-error.js";
 import { LineSplitter, ODD } from "../lines.js";
 import { quote, quoteSome } from "../quote.js";
-import { filledWidth, isComment, leavesQuoteOpen, SEPARATORS, splitCells, splitHead, UNCLOSED_QUOTE } from "./cells.js";
+import {
+  filledWidth,
+  hasNumber,
+  isComment,
+  isNumber,
+  leavesQuoteOpen,
+  SEPARATORS,
+  splitCells,
+  splitHead,
+  UNCLOSED_QUOTE,
+} from "./cells.js";
 import { parseCell } from "./number.js";
 import { PlainRow } from "./plain-row.js";
 
@@ -20,14 +30,12 @@ export interface NumericTable {
 
 /** The layout is told from this many lines, or characters. */
 const HEAD = { lines: 200, characters: 2 ** 21 };
-const numberIn = (cell = "") => parseCell(cell) ?? Number.NaN;
 /** NaN for an empty cell or a placeholder, and undefined for text or a number too large to hold. */
 const valueIn = (cell = "") => {
   const value = parseCell(cell);
   return value === Infinity || value === -Infinity ? undefined : value;
 };
 const isMissing = (cell?: string) => Number.isNaN(valueIn(cell));
-const hasNumber = (cells: readonly string[]) => cells.some((cell) => Number.isFinite(numberIn(cell)));
 
 /** Any table of numbers under a header. A blank line, a comment or a repeat of the header is no row. */
 export async function readNumericTable(
@@ -176,7 +184,7 @@ function findLayout(lines: readonly string[]) {
     const rows = lines.map((line) => (isComment(line) ? [] : splitHead(line, separator)));
     const width = rows.findLast(hasNumber)?.length ?? 0;
     const { above, firstRow } = findHeader(rows, width);
-    const readable = rows.flat().filter((cell) => Number.isFinite(numberIn(cell))).length;
+    const readable = rows.flat().filter(isNumber).length;
     return { separator, rows, width, firstRow, above, merit: (above && above.length >= width ? 2 : 1) * readable };
   });
   const { separator, rows, width, firstRow, above } = layouts.reduce((best, layout) =>
@@ -196,7 +204,7 @@ function findLayout(lines: readonly string[]) {
 function namesColumns(cells: readonly string[]): boolean {
   const numbered = cells[0] === "" ? cells.slice(1) : cells;
   if (numbered.every((cell, column) => cell === `${column}`)) return true;
-  const years = cells.filter((cell) => Number.isFinite(numberIn(cell)));
+  const years = cells.filter(isNumber);
   const isRun = years.every((year, at) => /^(19|20)\d\d$/.test(year) && (at === 0 || year > years[at - 1]));
   return isRun && years.length > 1 && years.length < cells.length;
 }

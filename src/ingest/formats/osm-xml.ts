@@ -18,7 +18,8 @@ export const isOsmXml = (opening: string) => /<osm[\s>]/.test(opening);
 export async function readOsmXml(name: string, bytes: Bytes, map: MapReader): Promise<void> {
   const decoder = new TextDecoder();
   let way: { id: number; nodes: number[]; tags: Record<string, string> } | undefined;
-  let [unread, isWhole] = ["", false];
+  let unread = "";
+  let isWhole = false;
   const read = (text: string) => {
     for (const [, element, rest] of text.matchAll(TAG)) {
       const numberOf = (pattern: RegExp) => Number(attributeIn(rest, pattern));
@@ -27,7 +28,9 @@ export async function readOsmXml(name: string, bytes: Bytes, map: MapReader): Pr
       else if (element === "tag" && way) way.tags[attributeIn(rest, KEY)] = attributeIn(rest, VALUE);
       else if (element === "way") way = { id: numberOf(ID), nodes: [], tags: Object.create(null) };
       else if (element === "/way" && way) map.way(way.id, way.nodes, way.tags);
-      if (element[0] === "/") [way, isWhole] = [undefined, element === "/osm"];
+      if (!element.startsWith("/")) continue;
+      way = undefined;
+      isWhole = element === "/osm";
     }
   };
 

@@ -1,9 +1,10 @@
-const DAY = 86_400;
+export const DAY = 86_400;
 /** A time that starts below this counts from the log's start. */
 const EARLIEST = 100;
 
 const isOnClock = (time: number) => time < 240_000 && time % 100 < 60 && time % 10_000 < 6000;
-const unpacked = (time: number) =>
+/** From a time such as 123825.3. */
+export const secondsOfDay = (time: number) =>
   3600 * Math.floor(time / 10_000) + 60 * Math.floor((time % 10_000) / 100) + (time % 100);
 
 /**
@@ -24,14 +25,14 @@ export class PackedClock {
     if (!this.isPossible) return time;
     this.last = time;
     if (last === undefined) return time;
-    const elapsed = unpacked(time) - unpacked(last);
+    const elapsed = secondsOfDay(time) - secondsOfDay(last);
     const isNextDay = elapsed < -DAY / 2;
     const isNextMinute = Math.floor(time / 100) !== Math.floor(last / 100);
     if (this.offset === undefined && !isNextMinute) this.step = Math.max(this.step, elapsed);
     else if (this.offset === undefined && Math.abs(elapsed + (isNextDay ? DAY : 0)) <= 1 + 2 * this.step)
-      this.offset = last - unpacked(last);
+      this.offset = last - secondsOfDay(last);
     if (this.offset === undefined) return time;
     if (isNextDay) this.offset += DAY;
-    return unpacked(time) + this.offset;
+    return secondsOfDay(time) + this.offset;
   }
 }

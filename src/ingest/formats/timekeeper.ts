@@ -7,9 +7,9 @@ import { withUnit } from "./cell-unit.js";
 import { possibleDays } from "./dates.js";
 import type { Context } from "./format.js";
 import { parseCell } from "./number.js";
-import { PackedClock } from "./packed-clock.js";
+import { DAY, PackedClock } from "./packed-clock.js";
 
-const [HOUR, DAY] = [3600, 86_400];
+const HOUR = 3600;
 const CLOCK =
   /(?<![\d:])(\d{1,2}):(\d\d):(\d\d)(?:[.,:](\d+))?\s*([AP]\.?M\.?(?![a-z]))?\s*(Z|(?:GMT|UTC)?[+-]\d\d:?\d\d)?/i;
 /** What a spreadsheet leaves of a clock with milliseconds. */

@@ -2,6 +2,7 @@ import { FormatError } from "../format-error.js";
 import { splitUnit } from "../lexicon/recognise.js";
 import type { Format } from "./format.js";
 import { parseCell } from "./number.js";
+import { DAY, secondsOfDay } from "./packed-clock.js";
 import { type Column, layoutOf } from "./table/layout.js";
 import { TableReader } from "./table/reader.js";
 
@@ -53,9 +54,8 @@ export const vboFormat: Format = (head, context, isWhole) => {
   const reader = new TableReader("vbo", layout, context, []);
   reader.setClock([]);
   reader.readTime = (cell, timekeeper) => {
-    const hhmmss = parseCell(cell) ?? Number.NaN;
-    const seconds = 3600 * Math.floor(hhmmss / 1e4) + 60 * Math.floor((hhmmss / 100) % 100) + (hhmmss % 100);
-    return Number.isNaN(seconds) ? seconds : timekeeper.unwrap(seconds, 86_400);
+    const seconds = secondsOfDay(parseCell(cell) ?? Number.NaN);
+    return Number.isNaN(seconds) ? seconds : timekeeper.unwrap(seconds, DAY);
   };
   return { reader, from };
 };

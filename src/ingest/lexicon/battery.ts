@@ -1,6 +1,6 @@
 // A battery's power is often logged as its two factors.
 
-import { type Mapping, names } from "./mapping.js";
+import { type Mapping, refersTo } from "./mapping.js";
 import { BATTERY, MEANINGS, VOLTS_TIMES_AMPS } from "./names.js";
 import { type Recognition, type Source, splitUnit, wordsOf } from "./recognise.js";
 
@@ -28,7 +28,7 @@ export function powerFactorOf(source: Source, mapping: Mapping | undefined): Pow
 function kindOf(source: Source, mapping: Mapping | undefined): PowerFactor["kind"] | undefined {
   if (mapping) {
     const parts = mapping.source.split("*");
-    return parts.length === 2 ? FACTORS.find((_, at) => names({ source: parts[at] }, source)) : undefined;
+    return parts.length === 2 ? FACTORS.find((_, at) => refersTo({ source: parts[at] }, source)) : undefined;
   }
   const { text, unit } = splitUnit(source);
   const words = wordsOf(text);

@@ -8,7 +8,7 @@ import { LEAST_TRACTION_VOLTS, type PowerFactor, powerFactorOf, recogniseAmps } 
 import { Candidate } from "./candidate.js";
 import { type Claim, claimByName } from "./claim.js";
 import { type Doubt, describeAssumedUnit, describeDoubt, likeliestFirst } from "./doubts.js";
-import { type Mapping, names } from "./mapping.js";
+import { type Mapping, refersTo } from "./mapping.js";
 import { recognise, type Source, splitUnit, wordsOf } from "./recognise.js";
 import { factorOf, unitsOf } from "./units.js";
 
@@ -182,7 +182,7 @@ export class Chooser {
   /** The model's name for a source that it asks for. Of two that are called alike, the first serves. */
   signalFor(source: Source): string | undefined {
     return this.signals.find(
-      (signal) => names({ source: signal }, source) && !this.candidates.some((own) => own.signal === signal),
+      (signal) => refersTo({ source: signal }, source) && !this.candidates.some((own) => own.signal === signal),
     );
   }
 
@@ -233,7 +233,7 @@ export class Chooser {
   }
 
   private fromName(source: Source, claimOf: (source: Source) => Claim | undefined): Candidate | undefined {
-    const mapping = this.mappings.find((own) => own.channel !== "time" && names(own, source));
+    const mapping = this.mappings.find((own) => own.channel !== "time" && refersTo(own, source));
     if (mapping) return this.fromMapping(mapping, source);
     const claim = claimOf(source);
     if (!claim) return undefined;

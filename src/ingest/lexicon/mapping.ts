@@ -29,7 +29,7 @@ export function parseMapping(text: string): Mapping {
 const simplify = (name: string) => name.trim().toLowerCase();
 
 /** A source may be named with or without its unit, or a table's column by its number, as "#3". */
-export function names(mapping: Pick<Mapping, "source">, source: Source & { column?: number }): boolean {
+export function refersTo(mapping: Pick<Mapping, "source">, source: Source & { column?: number }): boolean {
   const wanted = simplify(mapping.source);
   return [
     source.name,

@@ -30,7 +30,7 @@ export const BATTERY =
 const LATERAL = "(lat|lateral|quer)";
 const LONGITUDINAL = "(lon|long|lng|longitudinal|inline|l.ngs)";
 
-const positionOf = (part: string, kind = `${ABSOLUTE}?`) => `${kind}${POSITION}?${kind}${part}${POSITION}?${kind}`;
+const withPosition = (part: string, kind = `${ABSOLUTE}?`) => `${kind}${POSITION}?${kind}${part}${POSITION}?${kind}`;
 const eitherOrder = (first: string, second: string) => `${first}${second}|${second}${first}`;
 
 function meaning(channel: Channel, what: string, pattern: string, vague?: true): Meaning {
@@ -77,12 +77,12 @@ export const MEANINGS: readonly Meaning[] = [
   GPS_SPEED,
   WHEEL_SPEED,
 
-  meaning("throttle", "the pedal", `(${positionOf(PEDAL)}|accel(position|pos))[d1]?`),
-  meaning("throttle", "the pedal's second sensor", `${positionOf(PEDAL)}[ef2]`),
-  meaning("throttle", "the pedal, from its rest", positionOf(PEDAL, `${RELATIVE}?`)),
-  meaning("throttle", "the throttle plate", `${positionOf(PLATE)}(manifold|[a1])?`),
-  meaning("throttle", "the throttle plate's second sensor", `${positionOf(PLATE)}[bc2]`),
-  meaning("throttle", "the throttle plate, from its rest", positionOf(PLATE, `${RELATIVE}?`)),
+  meaning("throttle", "the pedal", `(${withPosition(PEDAL)}|accel(position|pos))[d1]?`),
+  meaning("throttle", "the pedal's second sensor", `${withPosition(PEDAL)}[ef2]`),
+  meaning("throttle", "the pedal, from its rest", withPosition(PEDAL, `${RELATIVE}?`)),
+  meaning("throttle", "the throttle plate", `${withPosition(PLATE)}(manifold|[a1])?`),
+  meaning("throttle", "the throttle plate's second sensor", `${withPosition(PLATE)}[bc2]`),
+  meaning("throttle", "the throttle plate, from its rest", withPosition(PLATE, `${RELATIVE}?`)),
 
   meaning(
     "steering",

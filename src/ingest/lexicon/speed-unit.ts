@@ -130,8 +130,8 @@ export class SpeedUnitFinder {
   }
 
   private settle(isReady: (witness: Witness) => boolean): Sample[] | undefined {
-    const [name, { unit } = { unit: undefined }] =
-      Object.entries(this.witnesses).find(([, own]) => isReady(own) && own.unit) ?? [];
+    const [name, witness] = Object.entries(this.witnesses).find(([, own]) => isReady(own) && own.unit) ?? [];
+    const unit = witness?.unit;
     if (unit === undefined) return undefined;
     this.remark(`${quote(this.speed.source.name)} has no unit; by ${name} it is in ${unit}`);
     return this.scale(factorOf("speed", unit) as number);

@@ -119,7 +119,9 @@ export class MessageReader {
   }
 
   private sayOnce(text: string): void {
-    if (!this.said.has(text) && this.said.size < MOST_REMARKS && this.said.add(text)) this.remark(text);
+    if (this.said.has(text) || this.said.size >= MOST_REMARKS) return;
+    this.said.add(text);
+    this.remark(text);
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Mapping, names } from "../../lexicon/mapping.js";
+import { type Mapping, refersTo } from "../../lexicon/mapping.js";
 import { recognise, type Source, splitUnit } from "../../lexicon/recognise.js";
 import { factorOf, isUnit } from "../../lexicon/units.js";
 import { looksLikeTime } from "../timekeeper.js";
@@ -43,7 +43,7 @@ function channelOf(name: string): string | undefined {
 
 function meritOf(cells: readonly string[], mappings: readonly Mapping[]): number {
   const channels = new Set(
-    cells.map((name) => mappings.find((mapping) => names(mapping, { name }))?.channel ?? channelOf(name)),
+    cells.map((name) => mappings.find((mapping) => refersTo(mapping, { name }))?.channel ?? channelOf(name)),
   );
   const words = cells.filter((cell) => /\p{L}/u.test(cell) && !isUnit(cell) && !looksLikeTime(cell)).length;
   return (
@@ -85,7 +85,7 @@ export function layoutOf(columns: Column[], separator: string, mappings: readonl
 function findTimes(columns: readonly Column[], mappings: readonly Mapping[]): Pick<Layout, "times" | "timesAreHints"> {
   const mapping = mappings.find(({ channel }) => channel === "time");
   if (mapping) {
-    const named = columns.filter((column) => names(mapping, column));
+    const named = columns.filter((column) => refersTo(mapping, column));
     return {
       times: named.map((column) => ({ ...column, unit: mapping.unit ?? timeUnitOf(column) })),
       timesAreHints: false,

@@ -2,9 +2,8 @@ import { CHANNELS } from "../../../drive/channels.js";
 import { FormatError } from "../../format-error.js";
 import { mapFlag, quote, quoteSome } from "../../quote.js";
 import { unitInCell } from "../cell-unit.js";
-import { filledWidth, isComment, SEPARATORS, splitHead } from "../cells.js";
+import { filledWidth, hasNumber, isComment, SEPARATORS, splitHead } from "../cells.js";
 import type { Context, Format } from "../format.js";
-import { parseCell } from "../number.js";
 import { isUnitPlain, looksLikeTime, ROWS_FOR_UNIT } from "../timekeeper.js";
 import { describeColumns, type Layout } from "./layout.js";
 import { TableReader } from "./reader.js";
@@ -34,7 +33,6 @@ interface Attempt {
   rows: string[][];
 }
 
-const hasNumber = (cells: readonly string[]) => cells.some((cell) => Number.isFinite(parseCell(cell)));
 /** A line of a preamble may hold a number, but it starts with words. */
 const isData = (cells: readonly string[]) => {
   const filled = cells.filter((cell) => cell.trim() !== "");

@@ -48,10 +48,13 @@ export class Ignition {
   }
 
   hear({ speed, rpm }: Sample): void {
-    if (speed !== undefined) [this.speed, this.heardAt] = [speed, performance.now()];
     this.rpm = rpm ?? this.rpm;
-    if (speed !== undefined && (speed > 0 || this.rpm > 0))
-      [this.activeAt, this.chargingTries] = [performance.now(), 0];
+    if (speed === undefined) return;
+    this.speed = speed;
+    this.heardAt = performance.now();
+    if (speed === 0 && this.rpm === 0) return;
+    this.activeAt = this.heardAt;
+    this.chargingTries = 0;
   }
 
   /** Waits for as long as the next request should. False if the car is off. */
