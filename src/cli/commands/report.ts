@@ -6,6 +6,7 @@ import { InputError } from "../../drive/input-error.js";
 import { modelNameOf } from "../../monitor/preferences.js";
 import { STANDARD_INPUT } from "../../node/files/bytes.js";
 import { findLogs } from "../../node/files/open-log.js";
+import { keptPreferences } from "../../node/files/preferences.js";
 import { replaceFile } from "../../node/files/replace-file.js";
 import { total } from "../../report/habits.js";
 import type { TripSummary } from "../../trip/summary.js";
@@ -45,10 +46,12 @@ export function addReport(program: Command): void {
 
 async function run(paths: string[], flags: Flags): Promise<void> {
   const { output } = flags;
+  if (output !== undefined) {
+    const { modelPath, roadsPath } = await keptPreferences();
+    await refuseToReplace(output, [...paths, flags.model, flags.roads, flags.against, flags.dbc, modelPath, roadsPath]);
+  }
   const { reportCsv, reportText } = await import("../../report/report-text.js");
   const { settings } = await (await import("../report-file.js")).loadFor(flags);
-  if (output !== undefined)
-    await refuseToReplace(output, [...paths, settings.modelPath, settings.roadsPath, flags.against, flags.dbc]);
   const files = await reportFiles(await findLogs(paths), flags);
   const reports = files.flatMap(({ trips }) => trips);
   const unreadable = files.flatMap(({ refusal }) => refusal ?? []);
