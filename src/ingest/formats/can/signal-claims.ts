@@ -33,6 +33,10 @@ const ASSISTANT = /^(acc|scc|lkas?|lfa|lta|ipas|spas|hca|tsr|rsa)\d*\b|\b(lkas?|
 /** A first word that says whose pedal or speed it is, and so is no sender's name. */
 const OTHER_PART = /^(bra?ke?|brems\w*|clutch|kuppl\w*|eng(ine)?|motor|fan|pump|turb\w*|wiper|shaft|input|output)$/;
 
+/** A pedal in a message of one of these is theirs, unless its own name says otherwise. */
+const OTHER_PEDAL = /bra?ke?|brems|clutch|kuppl/;
+const ACCELERATOR = /acc|gas|throttle|fahr|drossel|\b(aped|app|aps|tps)\b/;
+const OTHER_AXLE = /\b(rear|trailer)\b|hinter/;
 const WHEEL = /wheel(?! based)|whl|\brad|roue/;
 /** Of signals in a channel's unit, those whose name points to it. The message's name counts where `*` joins them. */
 const POINTERS: readonly (readonly [Channel, RegExp, Meaning?])[] = [
@@ -66,7 +70,7 @@ export const statedUnitOf = ({ unit }: Signal) => (NO_UNIT.test(unit) ? undefine
 
 export function claimOfSignal(message: Message, signal: Signal): Claim | undefined {
   const recognition = signal.length < FEWEST_BITS ? undefined : recogniseSignal(message, signal);
-  if (!recognition) return undefined;
+  if (!recognition || isOfOtherPart(recognition.channel, message, signal)) return undefined;
   const { channel, unit, meaning } = recognition;
   const isScaled = Math.abs(signal.factor) !== 1;
   const largest = Math.abs(signal.factor * 2 ** (signal.length - Number(signal.kind === "signed")) + signal.offset);
@@ -81,6 +85,12 @@ export function claimOfSignal(message: Message, signal: Signal): Claim | undefin
   // The readings settle a speed's unit, and whether an angle is in degrees.
   const showsUnit = channel === "speed" || (channel === "steering" && isScaled && meaning !== undefined);
   return showsUnit ? { recognition: unitless, factor: 1 } : claimByUnit(unitless);
+}
+
+function isOfOtherPart(channel: Channel, message: Message, signal: Signal): boolean {
+  const [own, context] = [signal, message].map(({ name }) => wordsOf(name).join(" "));
+  if (channel === "steering") return OTHER_AXLE.test(own);
+  return channel === "throttle" && OTHER_PEDAL.test(context) && !ACCELERATOR.test(own);
 }
 
 function recogniseSignal(message: Message, signal: Signal): Recognition | undefined {
