@@ -28,6 +28,7 @@ export { parseModel } from "./model/schema.js";
 export { loadModel, saveModel } from "./node/files/model-file.js";
 export { findLogs, loadDbc, openLog } from "./node/files/open-log.js";
 export { loadRoads } from "./node/files/roads-file.js";
+export { clusterInThreads, sweepKInThreads } from "./node/threads/clustering.js";
 export { type ReportOptions, reportOn } from "./report/report.js";
 export { type Simulation, type SimulationOptions, simulate } from "./simulate/simulate.js";
 export type { TripSummary } from "./trip/summary.js";

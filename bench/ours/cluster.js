@@ -1,6 +1,6 @@
 // Times one method from parsed points to labels, cold: cluster.js POINTS DIMENSION OPTIONS
 import { readFileSync } from "node:fs";
-import { cluster } from "../../dist/cluster.js";
+import { clusterInThreads } from "../../dist/index.js";
 
 const [path, dimensionText, optionsText] = process.argv.slice(2);
 const dimension = Number(dimensionText);
@@ -9,7 +9,7 @@ const options = JSON.parse(optionsText);
 if (options.init === "first") options.init = { data: data.slice(0, options.k * dimension), dimension };
 
 const start = performance.now();
-const result = cluster({ data, dimension }, options);
+const result = await clusterInThreads({ data, dimension }, options);
 const seconds = (performance.now() - start) / 1000;
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);

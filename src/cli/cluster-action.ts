@@ -2,7 +2,6 @@
 
 import { ClusterError } from "../cluster/cluster-error.js";
 import { type Clustering, NOISE } from "../cluster/clustering.js";
-import { cluster } from "../cluster/methods.js";
 import { type Scaling, START_NAMES } from "../cluster/parameters.js";
 import { countOf, indicesUpTo, type Points, toRows } from "../cluster/points.js";
 import { scalerFor } from "../cluster/scaling.js";
@@ -13,6 +12,7 @@ import { countMissing, readNumericTable } from "../ingest/formats/numeric-table.
 import { quote, quoteSome } from "../ingest/quote.js";
 import { bytesAt, nameOf } from "../node/files/bytes.js";
 import { replaceFile } from "../node/files/replace-file.js";
+import { clusterInThreads } from "../node/threads/clustering.js";
 import { formatTable } from "../ui/text-table.js";
 import { counted, percent } from "../ui/words.js";
 import { type MethodFlags, methodFrom } from "./method-flags.js";
@@ -68,7 +68,10 @@ export async function clusterTable(path: string, flags: Flags): Promise<void> {
   let result: Clustering;
   try {
     const scaler = scalerFor(points, scaling);
-    const scaled = cluster(scaler.apply(points), { ...method, ...(starts && { init: scaler.apply(starts) }) });
+    const scaled = await clusterInThreads(scaler.apply(points), {
+      ...method,
+      ...(starts && { init: scaler.apply(starts) }),
+    });
     result = { ...scaled, centres: scaler.undo(scaled.centres) };
   } catch (error) {
     throw error instanceof ClusterError ? new InputError(`${source}: ${error.message}`) : error;

@@ -50,7 +50,7 @@ export async function webOptionsFrom(flags: ServingFlags, pages: string): Promis
 
 /** On another thread, so that the server goes on answering. */
 async function learnAside(logs: Log[]): Promise<Model> {
-  const [{ taskOf }, { inThread }] = [await import("../learn/task.js"), await import("./threads/pool.js")];
+  const [{ taskOf }, { inThread }] = [await import("../learn/task.js"), await import("./threads/sharing.js")];
   return inThread("solve", await taskOf(logs));
 }
 

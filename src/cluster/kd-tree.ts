@@ -26,6 +26,11 @@ export function buildKdTree(points: Points, leafSize: number, grain = 0): KdTree
   return new TreeBuilder(points, leafSize, grain).build();
 }
 
+/** In many dimensions boxes rule little out, and measuring a long run of points is cheaper than asking them. */
+export function leafSizeFor({ dimension }: Points, usual: number): number {
+  return usual * Math.min(6, Math.max(1, Math.floor(dimension / 3)));
+}
+
 /** Writes the bounding box of the points from `start` up to `end` into `boxes` at offset `at`. */
 function measureBox({ data, dimension }: Points, start: number, end: number, boxes: Float64Array, at: number) {
   for (let axis = 0; axis < dimension; axis++) {

@@ -136,9 +136,9 @@ export class NeighbourSearch extends TreeSearch {
   }
 
   protected scan(start: number, end: number): void {
-    const { data } = this.tree.points;
+    const distances = this.probe.measure(this.tree.points.data, start, end);
     for (let place = start; place < end; place++) {
-      const distance = this.probe.distanceTo(data, place);
+      const distance = distances[place - start];
       if (distance < this.best) this.insert(place, distance);
     }
   }

@@ -85,7 +85,7 @@ async function reportFiles(paths: readonly string[], flags: Flags): Promise<File
     (path) => path === STANDARD_INPUT || (path && statSync(path, { throwIfNoEntry: false })?.isFIFO()),
   );
   if (!hasPipe && total(paths.map((path) => statSync(path).size)) >= WORTH_SHARING)
-    return (await import("../threads/pool.js")).shareOut("reportFile", files, here);
+    return (await import("../threads/sharing.js")).shareOut("reportFile", files, here);
   const reports: FileReport[] = [];
   for (const file of files) reports.push(await here(file));
   return reports;

@@ -2,6 +2,7 @@ import { type Clustering, fromLabels, NOISE, renumber } from "../clustering.js";
 import { isEuclidean, type PairDistance, pairDistance } from "../distances.js";
 import type { Metric } from "../parameters.js";
 import { countOf, type Points, weightOf } from "../points.js";
+import type { TeamOptions } from "../team.js";
 import { UnionFind } from "../union-find.js";
 import { DensityTree } from "./density-tree.js";
 import { type DensityOptions, settleEps, settleMinPoints } from "./k-distance.js";
@@ -14,11 +15,11 @@ export interface Dbscan extends Clustering {
 }
 
 /** As in scikit-learn, clusters are numbered by their first core point, and a border point joins the lowest. */
-export function dbscan(points: Points, options: DensityOptions = {}): Dbscan {
+export function dbscan(points: Points, options: DensityOptions & TeamOptions = {}): Dbscan {
   const minPoints = settleMinPoints(points, options);
   const eps = settleEps(points, options);
   const { labels, core, count } = isEuclidean(options.metric)
-    ? new DensityTree(points, eps, minPoints).label()
+    ? new DensityTree(points, eps, minPoints).label(options.team)
     : labelByPairs(points, pairDistance(points, options.metric as Metric), eps, minPoints);
   return { ...fromLabels(points, labels, count), core, eps, minPoints };
 }

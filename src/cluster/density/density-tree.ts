@@ -1,11 +1,14 @@
 import { NOISE, renumber } from "../clustering.js";
-import { buildKdTree, type KdTree } from "../kd-tree.js";
+import { buildKdTree, type KdTree, leafSizeFor } from "../kd-tree.js";
 import { type Points, squaredDistance, weightOf } from "../points.js";
 import { Probe } from "../probe.js";
+import { share, type Team } from "../team.js";
 import { gapBetween } from "../tree-search.js";
 import { UnionFind } from "../union-find.js";
 
 const LEAF_SIZE = 32;
+/** Core points are sought in branches with at most this share of the points, which threads can divide. */
+const BRANCH_SHARE = 1 / 32;
 /** What is known of a node's core points, in place of one that they are all linked to. */
 const NO_CORES = -1;
 const SCATTERED = -2;
@@ -31,7 +34,7 @@ export class DensityTree {
     eps: number,
     private readonly minPoints: number,
   ) {
-    this.tree = buildKdTree(points, LEAF_SIZE, eps);
+    this.tree = buildKdTree(points, leafSizeFor(points, LEAF_SIZE), eps);
     this.reach = eps * eps;
     this.probe = new Probe(points);
     this.core = new Uint8Array(this.tree.order.length);
@@ -40,9 +43,9 @@ export class DensityTree {
     this.nearby = new Int32Array(this.tree.rights.length);
   }
 
-  label(): { labels: Int32Array; core: Uint8Array; count: number } {
+  label(team?: Team): { labels: Int32Array; core: Uint8Array; count: number } {
     const { order, rights } = this.tree;
-    this.findCores(0);
+    this.shareCores(team);
     this.link(0);
     const labels = new Int32Array(order.length);
     const core = new Uint8Array(order.length);
@@ -64,6 +67,22 @@ export class DensityTree {
     const { boxes, points } = this.tree;
     const low = node * 2 * points.dimension;
     return squaredDistance(boxes, low, boxes, low + points.dimension, points.dimension) <= this.reach;
+  }
+
+  private shareCores(team: Team | undefined): void {
+    const { starts, ends, rights, order } = this.tree;
+    const branchesOf = (node: number): number[] =>
+      rights[node] === 0 || ends[node] - starts[node] <= BRANCH_SHARE * order.length || this.isClique(node)
+        ? [node]
+        : [...branchesOf(node + 1), ...branchesOf(rights[node])];
+    const branches = branchesOf(0);
+    const coresOf = (part: number) => {
+      this.findCores(branches[part]);
+      return this.core.slice(starts[branches[part]], ends[branches[part]]);
+    };
+    share(team, branches.length, coresOf, true).forEach((cores, part) => {
+      this.core.set(cores, starts[branches[part]]);
+    });
   }
 
   private findCores(node: number): void {
@@ -104,13 +123,19 @@ export class DensityTree {
   /** Takes the weight of a point's neighbours in a leaf off what is `wanted`. */
   private stillWanted(leaf: number, wanted: number): number {
     const { starts, ends, points } = this.tree;
-    const { data } = points;
+    const start = starts[leaf];
+    const distances = this.measure(leaf);
     let rest = wanted;
-    for (let other = starts[leaf], end = ends[leaf]; other < end && rest > 0; other++) {
-      const near = this.probe.distanceTo(data, other) <= this.reach;
-      rest -= Number(near) * weightOf(points, other);
+    for (let other = start, end = ends[leaf]; other < end && rest > 0; other++) {
+      rest -= Number(distances[other - start] <= this.reach) * weightOf(points, other);
     }
     return rest;
+  }
+
+  /** The squared distances from the point in hand to a leaf's points. */
+  private measure(leaf: number): Float64Array {
+    const { starts, ends, points } = this.tree;
+    return this.probe.measure(points.data, starts[leaf], ends[leaf]);
   }
 
   private reaches(node: number): boolean {
@@ -160,8 +185,9 @@ export class DensityTree {
       }
       groups++;
       this.probe.aim(data, place);
+      const distances = this.probe.measure(data, first, place);
       for (let other = first; other < place && groups > 1; other++) {
-        const near = this.probe.distanceTo(data, other) <= this.reach;
+        const near = distances[other - first] <= this.reach;
         if (near && core[other] && sets.join(place, other)) groups--;
       }
     }
@@ -192,8 +218,9 @@ export class DensityTree {
     for (let place = starts[a]; place < ends[a]; place++) {
       this.probe.aim(data, place);
       if (!core[place] || !this.reaches(b) || this.areLinked(place, anchors[b])) continue;
+      const distances = this.measure(b);
       for (let other = starts[b], end = ends[b]; other < end; other++) {
-        if (this.probe.distanceTo(data, other) > this.reach || !core[other]) continue;
+        if (distances[other - starts[b]] > this.reach || !core[other]) continue;
         sets.join(place, other);
         if (anchors[b] === SCATTERED) continue;
         if (anchors[a] !== SCATTERED) return;
@@ -238,13 +265,13 @@ export class DensityTree {
   }
 
   private lowestLabelNear(leaf: number, labels: Int32Array, soFar: number): number {
-    const { starts, ends, order, points } = this.tree;
-    const { data } = points;
+    const { starts, ends, order } = this.tree;
     const anchor = this.anchors[leaf];
     if ((anchor >= 0 && labels[order[anchor]] >= soFar) || !this.reaches(leaf)) return soFar;
     let lowest = soFar;
-    for (let other = starts[leaf]; other < ends[leaf]; other++) {
-      if (!this.core[other] || this.probe.distanceTo(data, other) > this.reach) continue;
+    const distances = this.measure(leaf);
+    for (let start = starts[leaf], other = start, end = ends[leaf]; other < end; other++) {
+      if (distances[other - start] > this.reach || !this.core[other]) continue;
       lowest = Math.min(lowest, labels[order[other]]);
       if (anchor >= 0) break;
     }

@@ -1,4 +1,4 @@
-import { buildKdTree, type KdTree } from "../kd-tree.js";
+import { buildKdTree, type KdTree, leafSizeFor } from "../kd-tree.js";
 import type { Points } from "../points.js";
 import { Probe } from "../probe.js";
 import { NeighbourSearch } from "../tree-search.js";
@@ -35,7 +35,7 @@ export class Frontier {
     private readonly minPoints: number,
     maxEps: number,
   ) {
-    this.tree = buildKdTree(points, LEAF_SIZE);
+    this.tree = buildKdTree(points, leafSizeFor(points, LEAF_SIZE));
     const { order, rights } = this.tree;
     this.reach = new Float64Array(order.length).fill(Infinity);
     this.visited = new Uint8Array(order.length);
@@ -82,10 +82,12 @@ export class Frontier {
 
   private spreadInLeaf(leaf: number): boolean {
     const { reach, visited, core, limit, probe } = this;
-    const { data } = this.tree.points;
+    const start = this.tree.starts[leaf];
+    const end = this.tree.ends[leaf];
+    const distances = probe.measure(this.tree.points.data, start, end);
     let changed = false;
-    for (let place = this.tree.starts[leaf], end = this.tree.ends[leaf]; place < end; place++) {
-      const distance = probe.distanceTo(data, place);
+    for (let place = start; place < end; place++) {
+      const distance = distances[place - start];
       if (distance >= reach[place] || core >= reach[place] || distance > limit || visited[place]) continue;
       reach[place] = Math.max(distance, core);
       changed = true;

@@ -1,5 +1,6 @@
 import { ClusterError } from "../cluster-error.js";
 import { countOf, type Points } from "../points.js";
+import type { Team } from "../team.js";
 import { CentroidClusters } from "./by-centroids.js";
 import { mergeByMatrix } from "./matrix.js";
 import { Members } from "./members.js";
@@ -10,14 +11,20 @@ const MOST_POINTS = 150_000;
 /** The tree merges until this share of the clusters is left, or this many; a table does the rest. */
 const TABLE_SHARE = 0.1;
 const LARGEST_TABLE = 4000;
-/** In more dimensions than this, centroids rule too little out, and the table starts as large as it may. */
+/** In more dimensions than this, centroids rule too little out, and the table starts sooner. */
 const MOST_TREE_DIMENSIONS = 8;
+const ROOMY_TABLE_SHARE = 0.25;
 
 /**
  * Complete and average linkage. Neither is ever less than the distance between the centroids, so while clusters are
  * small the centroid tree finds the nearest, and only close calls are measured member by member.
  */
-export function mergeByMembers(points: Required<Points>, linkage: "complete" | "average", onMerge: OnMerge): void {
+export function mergeByMembers(
+  points: Required<Points>,
+  linkage: "complete" | "average",
+  onMerge: OnMerge,
+  team?: Team,
+): void {
   const count = countOf(points);
   if (count > MOST_POINTS) {
     throw new ClusterError(
@@ -33,14 +40,14 @@ export function mergeByMembers(points: Required<Points>, linkage: "complete" | "
       onMerge(kept, gone, height);
     },
   );
-  const wanted = points.dimension > MOST_TREE_DIMENSIONS ? count : Math.ceil(TABLE_SHARE * count);
+  const wanted = Math.ceil(count * (points.dimension > MOST_TREE_DIMENSIONS ? ROOMY_TABLE_SHARE : TABLE_SHARE));
   const left = mergeByChains(clusters, clusters.sweep(), Math.min(wanted, LARGEST_TABLE));
 
   // In order of size, one loop is as long as the last, which the processor then predicts.
-  members.compact(left.sort((a, b) => members.sizes[a] - members.sizes[b]));
+  left.sort((a, b) => members.sizes[a] - members.sizes[b]);
   mergeByMatrix(
     Float64Array.from(left, (cluster) => clusters.centroids.weights[cluster]),
-    (a, b) => members.distance(left[a], left[b]),
+    members.table(left, team),
     linkage,
     (a, b, height) => onMerge(left[a], left[b], height),
   );

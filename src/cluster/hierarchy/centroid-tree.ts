@@ -1,4 +1,4 @@
-import { buildKdTree } from "../kd-tree.js";
+import { buildKdTree, leafSizeFor } from "../kd-tree.js";
 import { copyRow, type Points, pick } from "../points.js";
 import { TreeSearch } from "../tree-search.js";
 
@@ -30,7 +30,7 @@ export class CentroidTree extends TreeSearch {
     private readonly places: Int32Array,
     private readonly rule: CentroidRule,
   ) {
-    super(buildKdTree(pick(centroids, live), LEAF_SIZE));
+    super(buildKdTree(pick(centroids, live), leafSizeFor(centroids, LEAF_SIZE)));
     const { order, starts, ends, points } = this.tree;
     this.clusters = order.map((row) => live[row]);
     this.weights = points.weights as Float64Array;
@@ -110,9 +110,9 @@ export class CentroidTree extends TreeSearch {
 
   protected scan(start: number, end: number): void {
     const { probe, leastFactor } = this;
-    const { data } = this.tree.points;
+    const distances = probe.measure(this.tree.points.data, start, end);
     for (let place = start; place < end; place++) {
-      const distance = probe.distanceTo(data, place);
+      const distance = distances[place - start];
       if (leastFactor * distance < this.best && place !== this.query) this.consider(place, distance);
     }
   }

@@ -8,30 +8,31 @@ export type PairLinkage = Extract<Linkage, "single" | "complete" | "average">;
 /** Merges clusters to the end on a table of their distances, which the Lance-Williams rule keeps up to date. */
 export function mergeByMatrix(
   weights: Float64Array,
-  distance: PairDistance,
+  cells: Float64Array,
   linkage: PairLinkage,
   onMerge: OnMerge,
 ): void {
-  mergeByChains(new DistanceMatrix(weights.slice(), distance, linkage, onMerge), indicesUpTo(weights.length), 1);
+  mergeByChains(new DistanceMatrix(weights.slice(), cells, linkage, onMerge), indicesUpTo(weights.length), 1);
+}
+
+export function tableOfPairs(count: number, distance: PairDistance): Float64Array {
+  checkMemory("the table of distances", cellOf(count, 0));
+  const cells = new Float64Array(cellOf(count, 0));
+  for (let a = 1, cell = 0; a < count; a++) for (let b = 0; b < a; b++) cells[cell++] = distance(a, b);
+  return cells;
 }
 
 class DistanceMatrix implements Mergeable {
   cost = 0;
-  /** The lower triangle, row after row. */
-  private readonly cells: Float64Array;
   private readonly alive: number[];
 
   constructor(
     private readonly weights: Float64Array,
-    distance: PairDistance,
+    private readonly cells: Float64Array,
     private readonly linkage: PairLinkage,
     private readonly onMerge: OnMerge,
   ) {
-    const count = weights.length;
-    checkMemory("the table of distances", cellOf(count, 0));
-    this.cells = new Float64Array(cellOf(count, 0));
     this.alive = Array.from(weights, (_, cluster) => cluster);
-    for (let a = 1, cell = 0; a < count; a++) for (let b = 0; b < a; b++) this.cells[cell++] = distance(a, b);
   }
 
   nearest(cluster: number): number {
@@ -64,6 +65,7 @@ class DistanceMatrix implements Mergeable {
   }
 }
 
-function cellOf(a: number, b: number): number {
+/** A table is the lower triangle, row after row. */
+export function cellOf(a: number, b: number): number {
   return a > b ? ((a * (a - 1)) >>> 1) + b : ((b * (b - 1)) >>> 1) + a;
 }

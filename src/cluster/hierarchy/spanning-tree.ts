@@ -1,5 +1,6 @@
-import { buildKdTree } from "../kd-tree.js";
+import { buildKdTree, leafSizeFor } from "../kd-tree.js";
 import { indicesUpTo, type Points } from "../points.js";
+import { shareRanges, type Team } from "../team.js";
 import { gapBetween, TreeSearch } from "../tree-search.js";
 import { UnionFind } from "../union-find.js";
 import type { OnMerge } from "./merging.js";
@@ -8,8 +9,8 @@ const LEAF_SIZE = 32;
 const MIXED = -1;
 
 /** Single linkage merges along the minimum spanning tree. Its edges come in no order. */
-export function mergeBySpanningTree(points: Points, onMerge: OnMerge): void {
-  new Boruvka(points).span(onMerge);
+export function mergeBySpanningTree(points: Points, onMerge: OnMerge, team?: Team): void {
+  new Boruvka(points).span(onMerge, team);
 }
 
 /** In each round, every component takes its shortest edge to another. Points are known by their place in the tree. */
@@ -23,11 +24,13 @@ class Boruvka extends TreeSearch {
   /** For each component, its point with the shortest edge so far, and that edge's length. */
   private readonly leaders: Int32Array;
   private readonly shortest: Float64Array;
+  /** The same lengths as one range of points knows them, which keeps its search apart from the others. */
+  private readonly bounds: Float64Array;
   private component = 0;
   private found = -1;
 
   constructor(points: Points) {
-    super(buildKdTree({ data: points.data, dimension: points.dimension }, LEAF_SIZE));
+    super(buildKdTree({ data: points.data, dimension: points.dimension }, leafSizeFor(points, LEAF_SIZE)));
     const count = this.tree.order.length;
     this.components = indicesUpTo(count);
     this.nodeComponents = new Int32Array(this.tree.rights.length);
@@ -35,16 +38,18 @@ class Boruvka extends TreeSearch {
     this.distances = new Float64Array(count);
     this.leaders = new Int32Array(count);
     this.shortest = new Float64Array(count);
+    this.bounds = new Float64Array(count);
   }
 
-  span(onMerge: OnMerge): void {
+  span(onMerge: OnMerge, team?: Team): void {
     const { components, strangers, leaders, shortest } = this;
     const { order } = this.tree;
     const sets = new UnionFind(order.length);
     for (let left = order.length; left > 1; ) {
       this.markNodes();
       this.reuseStrangers();
-      this.findStrangers();
+      for (const { result } of shareRanges(team, order.length, (start, end) => this.findStrangers(start, end)))
+        this.learn(result);
       for (let component = 0; component < order.length; component++) {
         const leader = leaders[component];
         if (components[component] === component && sets.join(leader, strangers[leader])) {
@@ -80,24 +85,38 @@ class Boruvka extends TreeSearch {
     }
   }
 
-  private findStrangers(): void {
-    const { components, nodeComponents, strangers, distances, shortest } = this;
-    const { starts, ends, rights } = this.tree;
-    for (let leaf = 0; leaf < rights.length; leaf++) {
-      if (rights[leaf] !== 0) continue;
-      let mayBeInland = nodeComponents[leaf] !== MIXED;
-      for (let place = starts[leaf]; place < ends[leaf]; place++) {
-        this.component = components[place];
-        this.best = shortest[this.component];
-        if (strangers[place] >= 0 || distances[place] >= this.best) continue;
-        if (mayBeInland && !this.hasStrangerNear(leaf, 0)) break;
-        mayBeInland = false;
-        this.found = -1;
-        this.searchFrom(place);
-        strangers[place] = this.found;
-        distances[place] = this.best;
-        if (this.found >= 0) this.offer(place);
+  /** Lists each point that had to search: its place, the stranger or -1, and the distance that it got to. */
+  private findStrangers(start: number, end: number): Float64Array {
+    const { components, nodeComponents, strangers, distances, shortest, bounds, leaves } = this;
+    for (let place = start; place < end; place++) bounds[components[place]] = shortest[components[place]];
+    const findings = new Float64Array(3 * (end - start));
+    let count = 0;
+    for (let place = start, coastal = -1; place < end; place++) {
+      this.component = components[place];
+      this.best = bounds[this.component];
+      if (strangers[place] >= 0 || distances[place] >= this.best) continue;
+      const leaf = leaves[place];
+      if (leaf !== coastal && nodeComponents[leaf] !== MIXED && !this.hasStrangerNear(leaf, 0)) {
+        place = this.tree.ends[leaf] - 1;
+        continue;
       }
+      coastal = leaf;
+      this.found = -1;
+      this.searchFrom(place);
+      bounds[this.component] = this.best;
+      findings[count++] = place;
+      findings[count++] = this.found;
+      findings[count++] = this.best;
+    }
+    return findings.slice(0, count);
+  }
+
+  private learn(findings: Float64Array): void {
+    for (let at = 0; at < findings.length; at += 3) {
+      const place = findings[at] | 0;
+      this.strangers[place] = findings[at + 1];
+      this.distances[place] = findings[at + 2];
+      if (this.strangers[place] >= 0) this.offer(place);
     }
   }
 
@@ -123,9 +142,9 @@ class Boruvka extends TreeSearch {
 
   protected scan(start: number, end: number): void {
     const { components, component, probe } = this;
-    const { data } = this.tree.points;
+    const distances = probe.measure(this.tree.points.data, start, end);
     for (let place = start; place < end; place++) {
-      const distance = probe.distanceTo(data, place);
+      const distance = distances[place - start];
       if (distance < this.best && components[place] !== component) {
         this.best = distance;
         this.found = place;

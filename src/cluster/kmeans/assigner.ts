@@ -11,6 +11,10 @@ export interface Assigner {
   readonly points: Points;
   /** A few thousand weighted points that stand for all, from which to choose starting centres. */
   sketch(): Points;
+  /** For many points: a sketch so fine that it ranks fits as the points themselves would. */
+  miniature?(): Points | undefined;
+  /** Forgets earlier centres, so that no rounding of one run reaches the next. */
+  restart?(): void;
   totals(centres: Float64Array): Totals;
   labels(centres: Float64Array): Int32Array;
 }

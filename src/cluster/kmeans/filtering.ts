@@ -1,10 +1,10 @@
 import { buildKdTree, type KdTree } from "../kd-tree.js";
-import { addRow, countOf, type Points } from "../points.js";
-import { Probe } from "../probe.js";
+import { addRow, countOf, type Points, squaredDistance } from "../points.js";
 import type { Assigner, Totals } from "./assigner.js";
 
 const LEAF_SIZE = 48;
 const SKETCH_CELLS = 1024;
+const LEAST_FOR_MINIATURE = 100_000;
 
 /**
  * Kanungo's filtering: on the way down a kd-tree, centres that cannot be nearest to any point of a box are dropped,
@@ -14,7 +14,6 @@ export class FilteringAssigner implements Assigner {
   private readonly tree: KdTree;
   private readonly dimension: number;
   private readonly nodeTotals: Totals;
-  private readonly probe: Probe;
   private centres: Float64Array = new Float64Array(0);
   /** The candidates of every node on the present path, each list after its parent's. */
   private candidates = new Int32Array(0);
@@ -24,16 +23,23 @@ export class FilteringAssigner implements Assigner {
   constructor(readonly points: Points) {
     this.tree = buildKdTree(points, LEAF_SIZE);
     this.dimension = points.dimension;
-    this.probe = new Probe(points);
     this.nodeTotals = addUpNodes(this.tree);
   }
 
-  /** The centroids of small boxes. Unlike a random sample, they never miss a small cluster far away. */
+  /** Unlike a random sample, the centroids of small boxes never miss a small cluster far away. */
   sketch(): Points {
+    const largest = countOf(this.points) / SKETCH_CELLS;
+    return largest <= 4 ? this.points : this.centroidsOfBoxes(largest);
+  }
+
+  miniature(): Points | undefined {
+    return countOf(this.points) < LEAST_FOR_MINIATURE ? undefined : this.centroidsOfBoxes(LEAF_SIZE);
+  }
+
+  /** Of the boxes that hold up to `largest` points. */
+  private centroidsOfBoxes(largest: number): Points {
     const { starts, ends, rights } = this.tree;
     const { dimension, nodeTotals } = this;
-    const largest = countOf(this.points) / SKETCH_CELLS;
-    if (largest <= 4) return this.points;
     const data: number[] = [];
     const weights: number[] = [];
     for (const pending = [0]; pending.length > 0; ) {
@@ -134,16 +140,15 @@ export class FilteringAssigner implements Assigner {
   }
 
   private shareLeaf(node: number, from: number, to: number): void {
-    const { candidates, centres, dimension, owners, tree, probe } = this;
+    const { candidates, centres, dimension, owners, tree } = this;
     const { data, weights } = tree.points;
     const { sums, weights: found } = this.found;
     for (let point = tree.starts[node], end = tree.ends[node]; point < end; point++) {
       const at = point * dimension;
-      probe.aim(data, point);
       let nearest = 0;
       let least = Infinity;
       for (let slot = from; slot < to; slot++) {
-        const distance = probe.distanceTo(centres, candidates[slot]);
+        const distance = squaredDistance(data, at, centres, candidates[slot] * dimension, dimension);
         if (distance < least) {
           least = distance;
           nearest = candidates[slot];

@@ -4,13 +4,14 @@ import { checkClusterCount, countDistinct } from "../duplicates.js";
 import type { StartName } from "../parameters.js";
 import { checkMemory, checkPoints, checkWhole, countOf, type Points } from "../points.js";
 import { seededRandom } from "../random.js";
+import { shareRuns, type TeamOptions } from "../team.js";
 import type { Assigner } from "./assigner.js";
 import { FilteringAssigner } from "./filtering.js";
 import { HamerlyAssigner } from "./hamerly.js";
 import { explainedSpread, type Fit, lloyd } from "./lloyd.js";
 import { STARTS } from "./starts.js";
 
-export interface FitOptions {
+export interface FitOptions extends TeamOptions {
   k?: number;
   /** The starting centres, or how to choose them: by k-means++ unless said otherwise. */
   init?: Points | StartName;
@@ -32,7 +33,7 @@ export function assignerFor(points: Points): Assigner {
 
 export function* bestFit(assigner: Assigner, options: FitOptions): Steps<Fit> {
   const { points } = assigner;
-  const { init = "kmeans++", restarts = 10, maxRounds = 300, seed } = options;
+  const { init = "kmeans++", restarts = 10, maxRounds = 300, seed, team } = options;
   const k = options.k ?? (typeof init === "string" ? Number.NaN : countOf(init));
   checkClusterCount(points, k);
   checkWhole("restarts", restarts, 1);
@@ -45,17 +46,19 @@ export function* bestFit(assigner: Assigner, options: FitOptions): Steps<Fit> {
   const random = seededRandom(seed);
   const sketch = assigner.sketch();
   const rehearsal = sketch !== points && countDistinct(sketch, 16 * k) === 16 * k ? assignerFor(sketch) : undefined;
-  let best: Fit | undefined;
-  for (let run = 0; run < restarts; run++) {
-    // Most of the way to a solution can be gone on the sketch, at a tiny share of the cost.
-    const rehearse = (on: Assigner) => runToEnd(lloyd(on, STARTS[init](sketch, k, random), maxRounds));
-    const start = rehearsal
+  // Most of the way to a solution can be gone on the sketch, at a tiny share of the cost.
+  const rehearse = (on: Assigner) => runToEnd(lloyd(on, STARTS[init](sketch, k, random), maxRounds));
+  const starts = Array.from({ length: restarts }, () =>
+    rehearsal
       ? Array.from({ length: Math.ceil(REHEARSALS / restarts) }, () => rehearse(rehearsal)).reduce(better).centres
-      : STARTS[init](points, k, random);
-    const fit = yield* lloyd(assigner, start, maxRounds, run);
-    best = best ? better(best, fit) : fit;
-  }
-  return best as Fit;
+      : STARTS[init](points, k, random),
+  );
+  // The runs compete on the miniature, if there is one, and only the winner goes on to all the points.
+  const miniature = rehearsal && assigner.miniature?.();
+  const arena = miniature ? assignerFor(miniature) : assigner;
+  const fits = yield* shareRuns(team, restarts, (run) => lloyd(arena, starts[run], maxRounds, run), true);
+  const best = fits.reduce(better);
+  return miniature ? yield* lloyd(assigner, best.centres, maxRounds, restarts) : best;
 }
 
 const better = (first: Fit, second: Fit) => (explainedSpread(second) > explainedSpread(first) ? second : first);

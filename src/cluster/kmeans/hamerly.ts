@@ -1,4 +1,5 @@
 import { addRow, countOf, type Points, pick, squaredDistance, weightOf } from "../points.js";
+import { Probe } from "../probe.js";
 import { sampleIndices, seededRandom } from "../random.js";
 import type { Assigner, Totals } from "./assigner.js";
 
@@ -18,11 +19,13 @@ export class HamerlyAssigner implements Assigner {
   private centres: Float64Array = new Float64Array(0);
   /** Half the distance between each pair of centres. A point nearer than that to one cannot prefer the other. */
   private halfGaps = new Float64Array(0);
+  private readonly probe: Probe;
   private sums = new Float64Array(0);
   private weights = new Float64Array(0);
   private sizes = new Int32Array(0);
 
   constructor(readonly points: Points) {
+    this.probe = new Probe(points);
     this.owners = new Int32Array(countOf(points));
     this.bearable = new Float64Array(countOf(points));
   }
@@ -32,6 +35,10 @@ export class HamerlyAssigner implements Assigner {
     return count <= 2 * SKETCH_POINTS
       ? this.points
       : pick(this.points, sampleIndices(seededRandom(), count, SKETCH_POINTS));
+  }
+
+  restart(): void {
+    this.centres = new Float64Array(0);
   }
 
   totals(centres: Float64Array): Totals {
@@ -51,15 +58,22 @@ export class HamerlyAssigner implements Assigner {
     const { dimension } = this.points;
     const k = centres.length / dimension;
     const before = this.centres;
-    const between = (first: Float64Array, a: number, b: number) =>
-      Math.sqrt(squaredDistance(first, a * dimension, centres, b * dimension, dimension));
     this.centres = centres;
-    if (this.halfGaps.length !== k * k) this.halfGaps = new Float64Array(k * k);
-    for (let a = 1; a < k; a++) {
-      for (let b = 0; b < a; b++) this.halfGaps[a * k + b] = this.halfGaps[b * k + a] = between(centres, a, b) / 2;
-    }
-    if (before.length === centres.length) this.review(new Float64Array(k).map((_, at) => between(before, at, at)));
+    this.measureGaps(k);
+    const moveOf = (centre: number) =>
+      Math.sqrt(squaredDistance(before, centre * dimension, centres, centre * dimension, dimension));
+    if (before.length === centres.length) this.review(new Float64Array(k).map((_, centre) => moveOf(centre)));
     else this.assignAfresh(k);
+  }
+
+  private measureGaps(k: number): void {
+    if (this.halfGaps.length !== k * k) this.halfGaps = new Float64Array(k * k);
+    const { centres, halfGaps, probe } = this;
+    for (let a = 1; a < k; a++) {
+      probe.aim(centres, a);
+      const distances = probe.measure(centres, 0, a);
+      for (let b = 0; b < a; b++) halfGaps[a * k + b] = halfGaps[b * k + a] = Math.sqrt(distances[b]) / 2;
+    }
   }
 
   private assignAfresh(k: number): void {

@@ -15,6 +15,7 @@ export interface Fit {
 export function* lloyd(assigner: Assigner, start: Float64Array, maxRounds: number, run = 0): Steps<Fit> {
   const { dimension } = assigner.points;
   let centres = start;
+  assigner.restart?.();
   yield { run, round: 0, centres: { data: centres, dimension } };
   for (let round = 1; ; round++) {
     const totals = assigner.totals(centres);

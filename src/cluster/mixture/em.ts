@@ -2,11 +2,12 @@ import { type Clustering, runToEnd, type Steps, sumOfSquaredErrors } from "../cl
 import { settleK } from "../kmeans/choose-k.js";
 import type { FitOptions } from "../kmeans/fit.js";
 import { kmeans } from "../kmeans/kmeans.js";
-import { checkMemory, checkWhole, countOf, fromRows, type Points, weightOf } from "../points.js";
+import { addRow, checkMemory, checkWhole, countOf, fromRows, type Points, weightOf } from "../points.js";
+import { shareRanges } from "../team.js";
 import type { Component } from "./gaussian.js";
 import { Monomials } from "./monomials.js";
 
-export interface MixtureOptions extends Pick<FitOptions, "k" | "init" | "seed"> {
+export interface MixtureOptions extends Pick<FitOptions, "k" | "init" | "seed" | "team"> {
   /** 100 by default. */
   maxRounds?: number;
   /** It ends when the mean log-likelihood gains less than this. 0.001 by default. */
@@ -29,17 +30,24 @@ export function gaussianMixture(points: Points, options: MixtureOptions = {}): M
 
 /** EM with full covariances, started from k-means. */
 export function* gaussianMixtureSteps(points: Points, options: MixtureOptions = {}): Steps<Mixture> {
-  const { maxRounds = 100, tolerance = 1e-3 } = options;
+  const { maxRounds = 100, tolerance = 1e-3, team } = options;
   checkWhole("maxRounds", maxRounds, 1);
-  const { monomials, sums: start, labels } = startMixture(points, options);
-  const total = totalWeight(start, monomials.size);
+  const { monomials, sums: first, labels } = startMixture(points, options);
+  const total = totalWeight(first, monomials.size);
   let before = -Infinity;
-  for (let round = 0, sums = start; ; round++) {
+  for (let round = 0, sums = first; ; round++) {
     const components = monomials.componentsOf(sums);
     const centres = fromRows(components.map(({ mean }) => mean));
     yield { run: 0, round, centres };
     const next = new Float64Array(sums.length);
-    const logLikelihood = expectAndMaximise(points, monomials, monomials.coefficientsOf(sums), next, labels) / total;
+    const coefficients = monomials.coefficientsOf(sums);
+    const pass = (from: number, to: number) => expectAndMaximise(points, monomials, coefficients, from, to);
+    let logLikelihood = 0;
+    for (const { start, result } of shareRanges(team, labels.length, pass)) {
+      addRow(result.sums, 0, next, 0, next.length, 1);
+      labels.set(result.labels, start);
+      logLikelihood += result.logLikelihood / total;
+    }
     if (round >= maxRounds || Math.abs(logLikelihood - before) < tolerance) {
       const bic = (sums.length - 1) * Math.log(total) - 2 * total * logLikelihood;
       return { labels, centres, sse: sumOfSquaredErrors(points, labels, centres.data), components, logLikelihood, bic };
@@ -66,17 +74,19 @@ export function totalWeight(sums: Float64Array, size: number): number {
   return sums.reduce((total, sum, at) => (at % size === 0 ? total + sum : total), 0);
 }
 
-/** One pass does both steps, so no table of responsibilities is kept. Gives the log-likelihood. */
+/** One pass does both steps, so no table of responsibilities is kept. */
 function expectAndMaximise(
   points: Points,
   monomials: Monomials,
   coefficients: Float64Array,
-  sums: Float64Array,
-  labels: Int32Array,
+  start: number,
+  end: number,
 ) {
+  const sums = new Float64Array(coefficients.length);
+  const labels = new Int32Array(end - start);
   const shares = new Float64Array(sums.length / monomials.size);
   let logLikelihood = 0;
-  for (let point = 0; point < labels.length; point++) {
+  for (let point = start; point < end; point++) {
     const weight = weightOf(points, point);
     monomials.expand(point);
     logLikelihood += weight * monomials.share(coefficients, shares);
@@ -86,7 +96,7 @@ function expectAndMaximise(
       monomials.addTo(sums, component, weight * shares[component]);
       if (shares[component] > shares[likeliest]) likeliest = component;
     }
-    labels[point] = likeliest;
+    labels[point - start] = likeliest;
   }
-  return logLikelihood;
+  return { sums, labels, logLikelihood };
 }

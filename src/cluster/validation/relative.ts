@@ -7,11 +7,12 @@ import { buildKdTree } from "../kd-tree.js";
 import { kmeans } from "../kmeans/kmeans.js";
 import { checkPoints, countOf, type Points, pick } from "../points.js";
 import { sampleIndices, seededRandom } from "../random.js";
+import { share, type TeamOptions } from "../team.js";
 import { NeighbourSearch } from "../tree-search.js";
 import { bic, calinskiHarabasz, daviesBouldin, silhouette } from "./internal.js";
 import { adjustedRandIndex } from "./rand-index.js";
 
-export interface SweepOptions {
+export interface SweepOptions extends TeamOptions {
   /** 2 to 10 by default. */
   leastK?: number;
   mostK?: number;
@@ -42,10 +43,12 @@ export function measure(points: Points, { labels, centres, sse }: Clustering, se
 
 /** Every internal measure, for each k. */
 export function sweepK(points: Points, options: SweepOptions = {}): Measures[] {
-  const { leastK = 2, mostK = 10, seed, method = (same, k) => kmeans(same, { k, seed }) } = options;
+  const { leastK = 2, mostK = 10, seed, team, method = (same, k) => kmeans(same, { k, seed }) } = options;
   checkPoints(points);
-  const ks = Array.from({ length: countDistinct(points, mostK) - leastK + 1 }, (_, step) => leastK + step);
-  return ks.map((k) => measure(points, method(points, k), seed));
+  const lastK = countDistinct(points, mostK);
+  // The largest k takes longest, so it goes first.
+  const measureOne = (part: number) => measure(points, method(points, lastK - part), seed);
+  return share(team, Math.max(0, lastK - leastK + 1), measureOne, true).reverse();
 }
 
 export interface StabilityOptions {

@@ -1,29 +1,12 @@
-import { availableParallelism } from "node:os";
-import { TASKS_FILE } from "../package-paths.js";
+import { THREADS, threadPool } from "../../node/threads/pool.js";
 import type * as tasks from "./tasks.js";
 
 type Tasks = typeof tasks;
 type Input<Name extends keyof Tasks> = Parameters<Tasks[Name]>[0];
 type Output<Name extends keyof Tasks> = Awaited<ReturnType<Tasks[Name]>>;
 
-/** Besides the main one. Each has a heap of its own, so more would cost more than they gain. */
-const THREADS = Math.min(7, availableParallelism() - 1);
-const IDLE_MILLISECONDS = 50;
-
-async function startPool() {
-  const { Tinypool } = await import("tinypool");
-  return new Tinypool({
-    filename: TASKS_FILE,
-    minThreads: 0,
-    maxThreads: Math.max(1, THREADS),
-    idleTimeout: IDLE_MILLISECONDS,
-  });
-}
-let pool: ReturnType<typeof startPool> | undefined;
-
 export async function inThread<Name extends keyof Tasks>(name: Name, input: Input<Name>): Promise<Output<Name>> {
-  pool ??= startPool();
-  return (await pool).run(input, { name });
+  return (await threadPool()).run(input, { name });
 }
 
 /** Shares inputs between the pool and this thread, which does the same task `here`. The results are in their order. */

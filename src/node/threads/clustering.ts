@@ -1,0 +1,91 @@
+import { setImmediate } from "node:timers/promises";
+import { cluster, type MethodOptions, type ResultOf } from "../../cluster/methods.js";
+import type { Algorithm } from "../../cluster/parameters.js";
+import { checkWhole, type Points } from "../../cluster/points.js";
+import { type Measures, type SweepOptions, sweepK } from "../../cluster/validation/relative.js";
+import { STANDING_THREADS, threadPool } from "./pool.js";
+import { Dismissal, type Seat, seatsFor, Teammate } from "./teammate.js";
+
+export interface ThreadOptions {
+  /** The most threads to use, the calling one included. By default it is one for each core, up to four. */
+  threads?: number;
+}
+
+const JOBS = { cluster, sweepK };
+
+interface Job {
+  name: keyof typeof JOBS;
+  points: Points;
+  options: MethodOptions & { algorithm: Algorithm };
+}
+
+export interface Invitation extends Job {
+  seat: Seat;
+}
+
+/** With fewer coordinates than these, a method is done before another thread has warmed up. */
+function leastShared({ algorithm, linkage = "ward", restarts, init }: Job["options"], dimension: number): number {
+  if (algorithm === "kmeans") return restarts === 1 || typeof init === "object" ? Infinity : 200_000;
+  if (algorithm === "gmm") return 200_000;
+  if (algorithm === "dbscan") return dimension > 4 ? 100_000 : Infinity;
+  if (algorithm !== "agglomerative" || linkage === "ward" || linkage === "centroid") return Infinity;
+  return linkage === "single" ? 100_000 : 50_000;
+}
+
+/** `cluster` on several cores, with the same result. The calling thread does its share. */
+export function clusterInThreads<Name extends Algorithm>(
+  points: Points,
+  { threads, ...options }: MethodOptions & ThreadOptions & { algorithm: Name },
+): Promise<ResultOf<Name>> {
+  const isWorthIt = points.data.length >= leastShared(options, points.dimension);
+  return lead({ name: "cluster", points, options }, isWorthIt, threads) as Promise<ResultOf<Name>>;
+}
+
+/** `sweepK` of k-means on several cores, with the same result. */
+export function sweepKInThreads(
+  points: Points,
+  { threads, ...options }: Omit<SweepOptions, "method"> & ThreadOptions = {},
+): Promise<Measures[]> {
+  const job: Job = { name: "sweepK", points, options: { ...options, algorithm: "kmeans" } };
+  return lead(job, !("method" in options), threads) as Promise<Measures[]>;
+}
+
+async function lead(job: Job, isWorthIt: boolean, threads = 1 + STANDING_THREADS) {
+  checkWhole("threads", threads, 1);
+  const helpers = isWorthIt ? Math.min(threads - 1, STANDING_THREADS) : 0;
+  if (helpers === 0) return JOBS[job.name](job.points, job.options);
+
+  const pool = await threadPool();
+  // The pool has to hear that its threads are done with the job before.
+  await setImmediate();
+  const [own, ...seats] = seatsFor(1 + helpers);
+  const points = { ...job.points, data: sharedCopy(job.points.data) };
+  for (const seat of seats) {
+    // The leader does any part that a helper fails at, and so meets the same error itself.
+    pool.run({ ...job, points, seat }, { name: "helpCluster", transferList: seat.ports }).catch(() => {});
+  }
+  return takePart({ ...job, seat: own });
+}
+
+export function help(invitation: Invitation): void {
+  try {
+    takePart(invitation);
+  } catch (error) {
+    if (!(error instanceof Dismissal)) throw error;
+  }
+}
+
+function takePart({ name, points, options, seat }: Invitation) {
+  const team = new Teammate(seat);
+  try {
+    return JOBS[name](points, { ...options, team });
+  } finally {
+    team.leave();
+  }
+}
+
+function sharedCopy(data: Float64Array): Float64Array {
+  const copy = new Float64Array(new SharedArrayBuffer(data.length * Float64Array.BYTES_PER_ELEMENT));
+  copy.set(data);
+  return copy;
+}
