@@ -20,6 +20,7 @@ import {
   vehicleKey,
 } from "./names.js";
 import { readStored } from "./reading.js";
+import { withCheckedSpeeds } from "./speed-check.js";
 import type { Store } from "./store.js";
 
 const streamOf = ({ partitions }: Store, vehicle: string) => samplesStream(partitionOf(vehicle, partitions));
@@ -74,7 +75,7 @@ export function storedLog(store: Store, vehicle: string, recording: StoredRecord
     const course = new Course();
     const reports = await storedReports(store, vehicle, recording, first, last);
     if (reports.length > 0) facts.started = new Date(1000 * reports[0].time).toISOString();
-    yield reports.map((sample) => course.complete(sample));
+    yield withCheckedSpeeds(reports).map((sample) => course.complete(sample));
   }
   return { id: `${vehicle}/${trip}`, facts, askFor, batches: span ? readReports(span) : readBatches() };
 }

@@ -96,6 +96,28 @@ describeWithProgram("nats-server")("the gateway", () => {
     });
   }, 60_000);
 
+  test("a speed that the positions contradict is read in the unit that they show, or else taken from them", async () => {
+    const { url, send } = await startFleet();
+    const fixes = FIXES.slice(0, 150);
+    const kmhInOne = { knots: 1.852, mps: 3.6, kmh: 1, mph: 1.609344, nonsense: 9 };
+    const sendIn = async ([id, kmh]) => {
+      const own = fixes.map((fix) => ({ ...fix, speed: (1.852 * fix.speed) / kmh }));
+      await send("query", id, own.slice(0, 1));
+      // The first is judged by then, with nothing to show its unit.
+      await sleep(2000);
+      await send("query", id, own.slice(1));
+    };
+    await Promise.all(Object.entries(kmhInOne).map(sendIn));
+    const expected = await localAlerts(csvOf(fixes));
+    const nonsense = await localAlerts(csvOf(fixes.map(({ speed: _, ...fix }) => fix)));
+    expect(expected.length).toBeGreaterThan(0);
+    await eventually(() => fleetAlerts(url)).toEqual({
+      ...{ knots: expected, mps: expected, kmh: expected, mph: expected },
+      ...(nonsense.length > 0 && { nonsense }),
+    });
+    await eventually(async () => (await ask(url, "ranking")).map(({ km }) => Math.round(km))).toEqual([3, 3, 3, 3, 3]);
+  }, 60_000);
+
   test("a tracker that reports every 30 s has its trips and distance, no score, and is not called silent", async () => {
     const { url, send } = await startFleet();
     const page = await serve(["fleet", "serve", "--nats", url]);

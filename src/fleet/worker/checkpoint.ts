@@ -8,6 +8,7 @@ import type { Position } from "../../drive/track.js";
 import type { Boundary } from "../../trip/boundary.js";
 import { startBoundary } from "../../trip/boundary.js";
 import type { Sighting, StoredRecording } from "../events.js";
+import { type Correction, SpeedCheck } from "../speed-check.js";
 import { contentOf } from "../store.js";
 
 export const CHECKPOINT_VERSION = 2;
@@ -19,6 +20,9 @@ export interface Judging {
   fix?: Position & { time: number };
   /** Of a tracker's. */
   course?: Course;
+  speedCheck?: SpeedCheck;
+  /** The one by which its rows so far were judged. */
+  correction?: Correction;
 }
 
 /** What is kept of a tracker's recording. Times are those of its reports. */
@@ -75,6 +79,7 @@ const checkpointSchema = z.object({
             .unknown()
             .transform((stored) => Object.assign(new Course(), stored))
             .optional(),
+          speedCheck: z.unknown().transform(SpeedCheck.restore).optional(),
         })
         .optional(),
     }),

@@ -5,7 +5,8 @@ import type { Sample } from "../../drive/channels.js";
 import { LONG_STOP } from "../../trip/boundary.js";
 import { stampOf } from "../../trip/identity.js";
 import { type Sighting, TRACKED } from "../events.js";
-import type { Checkpoint, Recording, Tracking } from "./checkpoint.js";
+import { corrected, MOVING, SpeedCheck } from "../speed-check.js";
+import type { Checkpoint, Judging, Recording, Tracking } from "./checkpoint.js";
 import type { Judge } from "./judge.js";
 
 export type Tracked = Recording & { span: [number, number]; tracking: Tracking };
@@ -15,8 +16,6 @@ export const WAITING_MILLISECONDS = 1500;
 const MOST_WAITING = 500;
 /** So many times are remembered, to tell a double from a late report. */
 const REMEMBERED = 20;
-/** In km/h. A parked receiver wanders at less. */
-const MOVING = 3;
 const LONGEST_RECORDING = 86_400;
 
 export const isTracked = (recording: Recording): recording is Tracked => recording.tracking !== undefined;
@@ -116,9 +115,18 @@ export function judgeAnew(recording: Tracked, judge: Judge, reports: readonly Sa
 
 function judgeReports(recording: Tracked, judge: Judge, samples: readonly Sample[]): Partial<Sighting> {
   const { tracking } = recording;
+  const judging = recording.judging as Judging;
+  judging.speedCheck ??= new SpeedCheck();
+  const { correction } = judging.speedCheck.hear(samples);
+  if (recording.rows === 0) judging.correction = correction;
+  if (correction !== judging.correction) {
+    // The earlier speeds were in another unit. These reports are judged with them, so that the speed does not leap.
+    tracking.staleSince ??= recording.heardAt;
+    return { speed: undefined };
+  }
   if (recording.rows === 0) recording.startedAt = 1000 * samples[0].time;
   const judged = [...tracking.judged, ...samples.slice(-REMEMBERED).map(({ time }) => time)].slice(-REMEMBERED);
   tracking.judged = judged;
   const interval = judged.length > 1 ? (judged[judged.length - 1] - judged[0]) / (judged.length - 1) : undefined;
-  return { ...judge.step(recording, samples), interval };
+  return { ...judge.step(recording, corrected(samples, correction)), interval };
 }

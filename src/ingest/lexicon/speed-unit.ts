@@ -19,14 +19,14 @@ const STRETCH = { seconds: 2, metres: 30 };
 /** An odometer is exact only as it turns over, and that is known to one reading. So its stretches hold this many. */
 const ODOMETER_READINGS = 20;
 /** So many stretches settle the unit at once. Fewer do at the log's end, if they are long enough in all. */
-const ENOUGH_STRETCHES = 15;
+export const ENOUGH_STRETCHES = 15;
 const LEAST_METRES = 100;
 /** A log is refused after this many seconds with no witness at all, or this many rows with no answer. */
 const LONGEST_WAIT = 30;
 const MOST_HELD = 500_000;
 
 /** Compares the distance that a speed adds up to with the metres that something else has measured. */
-class Witness {
+export class Witness {
   readonly ratios: number[] = [];
   metres = 0;
   private from: { time: number; covered: number } | undefined;
