@@ -75,7 +75,8 @@ export function readSpeed(meter: Speedometer, time: number, reading: number | un
     sensor.dropped++;
   else if (currentValue(sensor, time) === undefined) resume(meter, time, speed);
   else if (meter.isLost) recover(meter, time, speed);
-  else if (!isSurprising(meter, time, speed) && !carriesOn(sensor, speed)) record(meter, time, speed);
+  else if (!isSurprising(meter, time, speed) && !carriesOn(sensor, speed) && !endsFall(sensor, speed))
+    record(meter, time, speed);
   else if (corroborates(sensor, time, speed)) weighLeap(meter, time, speed, track);
 }
 
@@ -141,6 +142,20 @@ function isSurprising({ sensor, slope }: Speedometer, time: number, speed: numbe
   return Math.abs(change) > JITTER + reach * (trend + (change < 0 && speed > NOTHING ? FIRM_BRAKING : GENTLE_SLOPE));
 }
 
+/**
+ * Whether the last good reading fell steeply enough to foretell the doubted one, so that no stall of a logger explains
+ * it. A fall to nothing takes more, as a receiver that loses its fix looks the same.
+ */
+function isFalling({ changedAt, heardAt, lastChange, elapsed, suspect }: Sensor): boolean {
+  const least = suspect > NOTHING ? GENTLE_SLOPE : FIRM_BRAKING;
+  return changedAt === heardAt && -lastChange > JITTER + KMH_PER_MPS * least * elapsed;
+}
+
+/** Whether a reading repeats the doubted end of a fall. That was reached when it was first read, however gentle it looks by now. */
+function endsFall(sensor: Sensor, speed: number): boolean {
+  return sensor.doubting && speed === sensor.suspect && speed < sensor.value && isFalling(sensor);
+}
+
 /** Decides on a doubted reading, which the present one has borne out. */
 function weighLeap(meter: Speedometer, time: number, speed: number, track: Track): void {
   const { sensor, slope } = meter;
@@ -172,7 +187,7 @@ function isDriven({ sensor, slope }: Speedometer): boolean {
   if (leap > 0) return leap <= STEEPEST_SLOPE && (leap * suspect) / KMH_PER_MPS <= MOST_POWER;
   // A fall straight after a steep rise is a spinning wheel that grips again, and one to nothing must have been foretold.
   if (before > 1.5 * GENTLE_SLOPE) return false;
-  if (suspect > NOTHING || before <= -GENTLE_SLOPE) return -leap <= STEEPEST_SLOPE;
+  if (suspect > NOTHING || before <= -GENTLE_SLOPE || isFalling(sensor)) return -leap <= STEEPEST_SLOPE;
   return value - suspect <= KMH_PER_MPS * FIRM_BRAKING * Math.min(seconds, REFRESH_MARGIN * refreshOf(sensor));
 }
 

@@ -78,6 +78,15 @@ describe.each(grid([1, 5, 20], [45, 80, 130]))("at %i Hz and %i km/h", (rate, cr
   });
 });
 
+test.each([
+  [[80, 80, 80, 55, 30, 30, 30]],
+  [[80, 80, 80, 60, 40, 40, 40]],
+  [[50, 50, 50, 25, 0, 0, 0]],
+  [[78, 79, 80, 80, 80, 66, 41, 41, 41, 41]],
+])("at 1 Hz, a hard stop between constant speeds is caught: %j", (speeds) => {
+  expect(kindsOf(speeds.map((speed, time) => ({ time, speed })))).toEqual(["braking"]);
+});
+
 describe.each(grid([5, 10, 50], [50, 100]))("with an accelerometer, at %i Hz and %i km/h", (rate, cruise) => {
   test.each([0, 1.5])("locked wheels are an emergency stop, after surges of %f m/s²", (surge) => {
     const noise = noiseOf(3);
