@@ -1,8 +1,9 @@
 // Questions to the index about alerts.
 
 import { folded } from "../../logbook/overview.js";
+import type { Value } from "../../node/files/statements.js";
 import type { FleetAlert } from "../events.js";
-import type { IndexDatabase, Value } from "./database.js";
+import type { IndexDatabase } from "./database.js";
 
 export interface IndexedAlert extends FleetAlert {
   id: string;

@@ -2,6 +2,7 @@ import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
 import Database from "libsql";
 import { PRIVATE } from "../../node/files/replace-file.js";
+import { Statements, type Value } from "../../node/files/statements.js";
 
 /** An index of another version is thrown away, as the streams can make it again. */
 const VERSION = 1;
@@ -25,29 +26,25 @@ const SCHEMA = `
   CREATE INDEX alerts_by_age ON alerts (storedAt);
   PRAGMA user_version = ${VERSION}`;
 
-export type Value = string | number | null;
-
 /** The SQLite file of a fleet's index. */
 export class IndexDatabase {
   private readonly database: Database.Database;
-  private readonly statements = new Map<string, Database.Statement>();
+  private readonly statements: Statements;
 
   /** Without a path, or while another process has the file, it lasts only as long as this one. */
   constructor(path?: string) {
     this.database = (path && openFile(path)) || open("");
+    this.statements = new Statements(this.database);
   }
 
   run(sql: string, ...values: Value[]): number {
     if (!this.database.inTransaction) this.database.exec("BEGIN");
-    return this.prepare(sql).run(values).changes;
+    return this.statements.run(sql, ...values);
   }
 
-  /** Of a query that gives one column of JSON, called `json`. One text is many times quicker to fetch than many. */
+  /** Of a query that gives one column of JSON, called `json`. */
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    const [{ rows }] = this.prepare(`SELECT group_concat(json) AS rows FROM (${sql})`).all(values) as {
-      rows: string | null;
-    }[];
-    return JSON.parse(`[${rows ?? ""}]`);
+    return this.statements.all(sql, ...values);
   }
 
   commit(): void {
@@ -58,11 +55,6 @@ export class IndexDatabase {
   scrub(): void {
     this.commit();
     this.database.exec("PRAGMA wal_checkpoint(TRUNCATE)");
-  }
-
-  private prepare(sql: string): Database.Statement {
-    if (!this.statements.has(sql)) this.statements.set(sql, this.database.prepare(sql));
-    return this.statements.get(sql) as Database.Statement;
   }
 }
 
@@ -82,7 +74,7 @@ function open(path: string): Database.Database {
   const database = new Database(path);
   database.exec(`PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
     PRAGMA secure_delete = ON; PRAGMA cache_size = -200000; BEGIN IMMEDIATE`);
-  const [{ user_version: version }] = database.prepare("PRAGMA user_version").all() as { user_version: number }[];
+  const { version } = new Statements(database);
   if (version === 0) database.exec(SCHEMA);
   else if (version !== VERSION) throw new Error("the index is of another version");
   database.exec("COMMIT");

@@ -6,6 +6,7 @@ import { placesIn } from "../../logbook/places.js";
 import { checked } from "../../logbook/stored-logbook.js";
 import { tracesOf } from "../../logbook/traces.js";
 import { signalsOf } from "../../model/features.js";
+import type { Value } from "../../node/files/statements.js";
 import { recordingOf } from "../../trip/identity.js";
 import type { ExportFormat, ListedTrip, Logbook, LoggedTrip, Overview, Place, TripFilter } from "../../trip/logbook.js";
 import { tripOfAlert } from "../../trip/logbook.js";
@@ -18,7 +19,6 @@ import type { FleetSettings } from "../settings.js";
 import { publishEvent, type Store } from "../store.js";
 import { parseCheckpoint } from "../worker/checkpoint.js";
 import { alertsWhere } from "./alerts.js";
-import type { Value } from "./database.js";
 import { UNNAMED } from "./indexer.js";
 import type { IndexKeeper } from "./keeper.js";
 

@@ -2,12 +2,13 @@ import { closeSync, openSync } from "node:fs";
 import Database from "libsql";
 import pLimit from "p-limit";
 import { InputError } from "../../drive/input-error.js";
-import type { RecordingStore, Store, Transaction } from "../../logbook/store.js";
+import type { RecordingStore, Store, Tables, Transaction } from "../../logbook/store.js";
 import { ENTRY_INDEXES, NEWER_LOGBOOK, SCHEMA_VERSION, TABLES } from "../../logbook/store.js";
 import type { Roads } from "../../roads/roads.js";
 import { explainPath } from "../files/file-error.js";
 import { keptPreferences } from "../files/preferences.js";
 import { PRIVATE } from "../files/replace-file.js";
+import { Statements, type Value } from "../files/statements.js";
 
 /** Another process may be compacting a large logbook. */
 const WAITING_MILLISECONDS = 60_000;
@@ -16,7 +17,7 @@ const fieldOf = (field: string) => `json_extract(json, '$.${field}')`;
 /** The tables as rows of JSON. The journal is the kind that is deleted at each commit, as a write-ahead log keeps old rows. */
 export class SqliteStore implements Store {
   private readonly database: Database.Database;
-  private readonly statements = new Map<string, Database.Statement>();
+  private readonly statements: Statements;
   private readonly inTurn = pLimit(1);
 
   constructor(
@@ -26,6 +27,7 @@ export class SqliteStore implements Store {
     try {
       closeSync(openSync(path, "a", PRIVATE));
       this.database = new Database(path);
+      this.statements = new Statements(this.database);
       this.database.exec(`PRAGMA busy_timeout = ${WAITING_MILLISECONDS}; PRAGMA secure_delete = ON`);
       this.migrate();
     } catch (error) {
@@ -65,31 +67,20 @@ export class SqliteStore implements Store {
     all: async (table) => this.select(table, "1"),
     find: async (field, low, high = low) => this.select("entries", `${fieldOf(field)} BETWEEN ? AND ?`, low, high),
     put: async (table, row) =>
-      void this.prepare(`REPLACE INTO ${table} VALUES (?, ?)`).run([row.id, JSON.stringify(row)]),
-    delete: async (table, id) => void this.prepare(`DELETE FROM ${table} WHERE id = ?`).run([id]),
+      void this.statements.run(`REPLACE INTO ${table} VALUES (?, ?)`, row.id, JSON.stringify(row)),
+    delete: async (table, id) => void this.statements.run(`DELETE FROM ${table} WHERE id = ?`, id),
   };
 
-  /** One text for all rows is many times quicker to fetch than a text for each. */
-  private select(table: string, condition: string, ...values: (string | number)[]) {
-    const [{ rows }] = this.prepare(`SELECT group_concat(json) AS rows FROM ${table} WHERE ${condition}`).all(
-      values,
-    ) as {
-      rows: string | null;
-    }[];
-    return JSON.parse(`[${rows ?? ""}]`);
+  private select<Table extends keyof Tables>(table: Table, condition: string, ...values: Value[]) {
+    return this.statements.all<Tables[Table]>(`SELECT json FROM ${table} WHERE ${condition}`, ...values);
   }
 
   async roadsAt(path: string): Promise<Roads> {
     return (await import("../files/roads-file.js")).loadRoads(path, (await keptPreferences()).corrections);
   }
 
-  private prepare(sql: string): Database.Statement {
-    if (!this.statements.has(sql)) this.statements.set(sql, this.database.prepare(sql));
-    return this.statements.get(sql) as Database.Statement;
-  }
-
   private migrate(): void {
-    const [{ user_version: version }] = this.prepare("PRAGMA user_version").all() as { user_version: number }[];
+    const { version } = this.statements;
     if (version > SCHEMA_VERSION) throw new InputError(`${this.path}: ${NEWER_LOGBOOK}`);
     if (version === SCHEMA_VERSION) return;
     const schema = [
