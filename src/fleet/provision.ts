@@ -4,6 +4,7 @@ import { DiscardPolicy, type JetStreamApiError, jetstreamManager, type StreamAPI
 import { type KV, Kvm } from "@nats-io/kv";
 import { type NatsConnection, nanos } from "@nats-io/transport-node";
 import { InputError } from "../drive/input-error.js";
+import { refuseLessRoom, refuseShorterAge } from "./excess.js";
 import {
   BUCKETS,
   bucketStream,
@@ -19,8 +20,12 @@ export interface Provisions {
   keepDays?: number;
   /** For all drives together. */
   keepGb?: number;
+  /** The days and the room may be lowered even where that deletes something. */
+  deleteExcess?: boolean;
   replicas?: number;
   partitions?: number;
+  /** The days and the room are only for streams that are missing, as another command may have changed the rest since. */
+  isRepair?: boolean;
 }
 
 /** What is settled when a fleet is made. `room` is the bytes that the broker then had. */
@@ -45,7 +50,7 @@ const lacksRoom = (error: unknown) => /insufficient|resource limits|no suitable 
 
 /** Makes what is missing. What exists changes only in the settings that are given, and gets a limit if it has none. */
 export async function provision(connection: NatsConnection, wanted: Provisions = {}): Promise<Shape> {
-  const { keepDays, keepGb, replicas } = wanted;
+  const { keepDays, keepGb, deleteExcess, replicas, isRepair } = wanted;
   const { streams } = await jetstreamManager(connection, { timeout: REQUEST_MILLISECONDS });
   const existing = new Map<string, Awaited<ReturnType<StreamAPI["info"]>>>();
   for await (const info of streams.list()) existing.set(info.config.name, info);
@@ -60,8 +65,18 @@ export async function provision(connection: NatsConnection, wanted: Provisions =
   if (wanted.partitions && wanted.partitions !== shape.partitions)
     throw new InputError(`this fleet was made with ${shape.partitions} partitions, and that cannot be changed`);
 
-  const age = keepDays ? nanos(keepDays * DAY_MILLISECONDS) : undefined;
-  const maxAge = age ?? existing.get(EVENTS_STREAM)?.config.max_age ?? nanos(USUAL_DAYS * DAY_MILLISECONDS);
+  const { partitions } = shape;
+  const givenAge = keepDays ? nanos(keepDays * DAY_MILLISECONDS) : undefined;
+  const givenBytes = keepGb && Math.floor((1e9 * keepGb) / partitions);
+  const age = isRepair ? undefined : givenAge;
+  if (!isRepair && !deleteExcess) {
+    const infosOf = (...names: string[]) => names.flatMap((name) => existing.get(name) ?? []);
+    const samples = infosOf(...Array.from({ length: partitions }, (_, at) => samplesStream(at)));
+    if (age) refuseShorterAge([...samples, ...infosOf(EVENTS_STREAM)], age);
+    if (givenBytes) refuseLessRoom(samples, givenBytes);
+  }
+
+  const maxAge = age ?? existing.get(EVENTS_STREAM)?.config.max_age ?? givenAge ?? nanos(USUAL_DAYS * DAY_MILLISECONDS);
   const update = async (name: string, changes: object) => {
     const given = Object.entries({ ...changes, num_replicas: replicas }).filter(([, value]) => value !== undefined);
     if (given.length > 0) await streams.update(name, Object.fromEntries(given));
@@ -77,7 +92,7 @@ export async function provision(connection: NatsConnection, wanted: Provisions =
     const window = nanos(name === EVENTS_STREAM ? 600_000 : 10_000);
     const config = { max_age: maxAge, max_bytes: bytes, discard, num_replicas: copies, duplicate_window: window };
     if (!info) return void (await streams.add({ name, subjects: [subject], ...config }));
-    await update(name, { max_age: age, ...(given && { max_bytes: given, discard }) });
+    await update(name, { max_age: age, ...(given && !isRepair && { max_bytes: given, discard }) });
     // A limit below what a stream holds would delete some of it.
     if (info.config.max_bytes < 0 && bytes && !given)
       await update(name, { max_bytes: Math.max(bytes, Math.ceil(1.5 * info.state.bytes)), discard }).catch(
@@ -92,15 +107,13 @@ export async function provision(connection: NatsConnection, wanted: Provisions =
   await keepBucket(BUCKETS.pastModels, 0);
   await keepBucket(BUCKETS.tokens, 0);
   await keepStream(EVENTS_STREAM, eventSubject("*", "*"), SHARES.events, DiscardPolicy.Old);
-  const { partitions } = shape;
-  const given = keepGb && Math.floor((1e9 * keepGb) / partitions);
   for (let at = 0; at < partitions; at++)
     await keepStream(
       samplesStream(at),
       partitionSubject(at, partitions),
       SHARES.samples / partitions,
       DiscardPolicy.New,
-      given,
+      givenBytes,
     );
   return shape;
 }

@@ -37,7 +37,7 @@ export async function openStore(connection: NatsConnection, wanted: Provisions =
     manager: await js.jetstreamManager(false),
     partitions,
     breaks: statusOf(connection, "disconnect"),
-    repair: () => provision(connection, { ...wanted, partitions }),
+    repair: () => provision(connection, { ...wanted, partitions, isRepair: true }),
   };
 }
 

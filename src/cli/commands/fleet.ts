@@ -32,6 +32,7 @@ export function addFleet(program: Command): void {
       "how much room the drives may take (at first: up to 40% of the broker's)",
       numberIn(0.001, 1e6),
     )
+    .option("--delete-excess", "lower --keep-days or --keep-gb even if that deletes stored drives")
     .option(
       "--partitions <number>",
       "for a new fleet: how many workers can share it (default: 16)",

@@ -1,9 +1,8 @@
 import type { Remark } from "../../drive/log.js";
 import { counted } from "../../ui/words.js";
+import { NEARLY_FULL } from "../excess.js";
 import { vehicleIn } from "../names.js";
 import type { Store } from "../store.js";
-
-const NEARLY_FULL = 0.8;
 
 /**
  * A full partition refuses new rows. So before it is, the vehicle that takes the most room loses the older half of its
