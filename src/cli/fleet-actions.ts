@@ -10,6 +10,7 @@ import { recordingHeader, recordingLine } from "../drive/native-log.js";
 import { roundTo, speedIn, type Units } from "../drive/units.js";
 import { deleteVehicle, storedLog, storedRecordings } from "../fleet/archive.js";
 import { keptPath } from "../fleet/connection.js";
+import { Journal } from "../fleet/gateway/journal.js";
 import { issueToken } from "../fleet/gateway/tokens.js";
 import { finishedAlerts } from "../fleet/index/alerts.js";
 import { IndexDatabase } from "../fleet/index/database.js";
@@ -34,7 +35,7 @@ import { refusalOf } from "../node/files/file-error.js";
 import { PRIVATE, replaceFile } from "../node/files/replace-file.js";
 import { RANKING_NOTE } from "../report/wording.js";
 import { formatTable } from "../ui/text-table.js";
-import { type FleetFlags as Flags, INDEX_FILE, withStore } from "./fleet-store.js";
+import { type FleetFlags as Flags, INDEX_FILE, JOURNAL_FILE, withStore } from "./fleet-store.js";
 import { type JudgingFlags, settingsFrom } from "./judging-flags.js";
 import { modeTable } from "./mode-table.js";
 import { describeAlert, print, printInStep, printText, remark } from "./output.js";
@@ -161,6 +162,8 @@ export function deleteDrives(flags: Flags & { vehicle: string }): Promise<void> 
     // A server that is running follows by itself.
     const index = keptPath(flags, INDEX_FILE);
     if (existsSync(index)) new Indexer(new IndexDatabase(index)).forget(Number.MAX_SAFE_INTEGER, flags.vehicle);
+    const journal = keptPath(flags, JOURNAL_FILE);
+    if (existsSync(journal)) new Journal(journal).forgetVehicle(flags.vehicle);
     remark(`Deleted all of ${flags.vehicle}`);
   });
 }

@@ -10,7 +10,7 @@ import type { NotifyOptions } from "../fleet/notify/notifier.js";
 import type { Store } from "../fleet/store.js";
 import { Worker } from "../fleet/worker/worker.js";
 import { USER_FOLDER } from "../node/files/user-folder.js";
-import { type FleetFlags, INDEX_FILE, withStore } from "./fleet-store.js";
+import { type FleetFlags, INDEX_FILE, JOURNAL_FILE, withStore } from "./fleet-store.js";
 import { remark } from "./output.js";
 import { announce, type ServingFlags, stopSignals, webOptionsFrom } from "./serving.js";
 
@@ -60,7 +60,8 @@ export function gateway(flags: FleetFlags & ServingFlags): Promise<void> {
       await import("../node/web/keys.js"),
     ];
     const token = await keptToken(join(USER_FOLDER, "keys", "gateway-token"));
-    const { server, url } = await startGateway(store, token, await webOptionsFrom(flags, "phone"), remark);
+    const web = await webOptionsFrom(flags, "phone");
+    const { server, url } = await startGateway(store, token, keptPath(flags, JOURNAL_FILE), web, remark);
     remark(`Gateway: ${url}`);
     await until(stop);
     server.close().closeAllConnections();

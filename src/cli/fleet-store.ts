@@ -5,6 +5,7 @@ import type { Provisions } from "../fleet/provision.js";
 import { openStore, type Store } from "../fleet/store.js";
 
 export const INDEX_FILE = "index.sqlite";
+export const JOURNAL_FILE = "gateway.sqlite";
 
 export type FleetFlags = Address & Provisions & { vehicle?: string };
 

@@ -23,7 +23,7 @@ import { readStored } from "./reading.js";
 import { withCheckedSpeeds } from "./speed-check.js";
 import type { Store } from "./store.js";
 
-const streamOf = ({ partitions }: Store, vehicle: string) => samplesStream(partitionOf(vehicle, partitions));
+export const streamOf = ({ partitions }: Store, vehicle: string) => samplesStream(partitionOf(vehicle, partitions));
 
 export async function* storedBatches(
   store: Store,

@@ -1,12 +1,24 @@
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { deleteVehicle, storedBatches } from "../../src/fleet/archive.js";
 import { openLog } from "../../src/index.js";
-import { jsonLines, modewatch, serve, succeed } from "../support/command.js";
+import { jsonLines, modewatch, scratch, serve, succeed } from "../support/command.js";
 import { csvOf, simulated } from "../support/drives.js";
 import { describeWithProgram, describeWithShared, SHARED } from "../support/needs.js";
-import { ask, eventually, fleetAlerts, getJson, localAlerts, scoredIn, startBroker, startWorker } from "./fleet.js";
+import {
+  ask,
+  eventually,
+  fleetAlerts,
+  getJson,
+  localAlerts,
+  scoredIn,
+  startBroker,
+  startWorker,
+  storeAt,
+} from "./fleet.js";
 
 const START = Math.floor(Date.now() / 1000) - 7200;
 const iso = (time) => new Date(1000 * (START + time)).toISOString();
@@ -189,6 +201,46 @@ describeWithProgram("nats-server")("the gateway", () => {
       ...[3, 2, 1].map((ago) => ({ time: now - ago, speed: 70 })),
     ]);
     await eventually(async () => (await getJson(`${page.url}live`)).vehicles[0].speed).toBeCloseTo(70);
+  });
+
+  test("reports that the broker loses in a power cut are stored again, in order, unless they were deleted", async () => {
+    const broker = await startBroker();
+    const { url, folder } = broker;
+    const startGateway = () => serve(["fleet", "gateway", "--nats", url]);
+    let gateway = await startGateway();
+    const send = (id, at) => eventually(async () => (await FORMS.json(gateway.url, id, FIXES[at])).status).toBe(200);
+    const timesOf = async (id) => {
+      const times = [];
+      for await (const [{ rows }] of storedBatches(await storeAt(url), id)) times.push(Math.round(rows[0][0] - START));
+      return times;
+    };
+    const onDisk = scratch("copy");
+    const cutPower = async () => {
+      await broker.stop();
+      rmSync(folder, { recursive: true });
+      cpSync(onDisk, folder, { recursive: true });
+      await broker.start();
+    };
+    await send("van", 0);
+    await send("later", 0);
+    await broker.stop();
+    cpSync(folder, onDisk, { recursive: true });
+    await broker.start();
+    await send("van", 1);
+    await send("later", 1);
+    await send("gone", 1);
+    await cutPower();
+    await send("van", 2);
+    expect([await timesOf("van"), await timesOf("gone")]).toEqual([[0, 1, 2], [1]]);
+
+    // This time the gateway is on the broker's machine.
+    gateway.child.kill("SIGKILL");
+    await succeed(["fleet", "delete", "--nats", url, "--vehicle", "gone"]);
+    await cutPower();
+    await deleteVehicle(await storeAt(url), "later");
+    gateway = await startGateway();
+    await eventually(() => gateway.stderr).toContain("had lost 2 reports");
+    expect(await Promise.all(["van", "gone", "later"].map(timesOf))).toEqual([[0, 1, 2], [], []]);
   });
 
   test("needs a valid token, and a vehicle's own speaks for no other", async () => {

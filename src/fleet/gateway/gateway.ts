@@ -9,9 +9,11 @@ import { isFields } from "../../ingest/formats/json-fields.js";
 import { APP_PATH } from "../../monitor/invitation.js";
 import { listenOn, type WebOptions } from "../../node/web/web-server.js";
 import { parseBatch } from "../batch.js";
-import { checkVehicle, samplesSubject } from "../names.js";
+import { checkVehicle } from "../names.js";
 import { faultReporter, type Store } from "../store.js";
+import { Journal } from "./journal.js";
 import { type Report, reportInJson, reportInQuery } from "./reports.js";
+import { Sender } from "./sender.js";
 import { Tokens } from "./tokens.js";
 
 /** Traccar's port for OsmAnd. */
@@ -39,17 +41,19 @@ class Refusal extends Error {
 export async function startGateway(
   store: Store,
   token: string,
+  journalPath: string,
   { pagesFolder, port, keys }: WebOptions,
   remark: Remark,
 ) {
   const tokens = new Tokens(store, token);
+  const sender = new Sender(store, new Journal(journalPath), remark);
   const serveApp = sirv(pagesFolder, { etag: true });
   const reportFault = faultReporter(remark);
   const respond = async (request: IncomingMessage, response: ServerResponse) => {
     if (request.url?.startsWith(`/${APP_PATH}`))
       return serveApp(Object.assign(request, { url: request.url.slice(APP_PATH.length) }), response);
     try {
-      if (request.method !== "OPTIONS") await receive(request, store, tokens);
+      if (request.method !== "OPTIONS") await receive(request, sender, tokens);
       response.writeHead(200, HEADERS).end();
     } catch (error) {
       const status = error instanceof Refusal ? error.status : error instanceof InputError ? 400 : 503;
@@ -63,8 +67,8 @@ export async function startGateway(
   return { server, url: `${await listenOn(server, port, keys !== undefined, USUAL_PORT)}?token=${token}` };
 }
 
-/** Settles only once the broker has the report. */
-async function receive(request: IncomingMessage, { js, partitions }: Store, tokens: Tokens): Promise<void> {
+/** Settles only once the report is safe. */
+async function receive(request: IncomingMessage, sender: Sender, tokens: Tokens): Promise<void> {
   // A tracker may put a second question mark before its own parameters.
   const [path, ...rest] = (request.url ?? "").split("?");
   const query = new URLSearchParams(rest.join("&"));
@@ -76,8 +80,7 @@ async function receive(request: IncomingMessage, { js, partitions }: Store, toke
   const { device = bearer.vehicle, batch } = path === "/batch" ? batchIn(body) : reportIn(query, body);
   if (device === undefined) throw new InputError("a report needs its device's id");
   if (device !== (bearer.vehicle ?? device)) throw new Refusal(403, "this token is another vehicle's");
-  if (batch.rows.length > 0 || batch.end)
-    await js.publish(samplesSubject(checkVehicle(device), partitions), JSON.stringify(batch));
+  if (batch.rows.length > 0 || batch.end) await sender.send(checkVehicle(device), batch);
 }
 
 function batchIn(body: string): Report {
