@@ -1,7 +1,12 @@
+import { existsSync } from "node:fs";
+import { DroppedFiles } from "../dashboard/dropped-files.js";
 import { InputError } from "../drive/input-error.js";
 import type { Remark } from "../drive/log.js";
+import type { ParseOptions } from "../ingest/log-parser.js";
+import { backupNameOf, type LogToAdd } from "../logbook/backup.js";
 import type { StoredLogbook } from "../logbook/stored-logbook.js";
 import { modelNameOf } from "../monitor/preferences.js";
+import { bytesAt } from "../node/files/bytes.js";
 import { findLogs, openLog } from "../node/files/open-log.js";
 import { replaceFile } from "../node/files/replace-file.js";
 import { openLogbook } from "../node/logbook/open-logbook.js";
@@ -35,12 +40,25 @@ export async function serve(flags: JudgingFlags & ServingFlags): Promise<void> {
   await serveReplay(dashboard, "#logbook", flags);
 }
 
+/** A zip may hold many, and an exported trip has its backup beside it. */
+async function logsAt(path: string, reading: ParseOptions): Promise<LogToAdd[]> {
+  const fileAt = (name: string) => ({ name, bytes: () => bytesAt(name) });
+  if (/\.zip$/i.test(path)) return new DroppedFiles([fileAt(path)], reading).logs();
+  const backup = existsSync(backupNameOf(path)) ? fileAt(backupNameOf(path)) : undefined;
+  return [Object.assign((onRemark: Remark) => openLog(path, { ...reading, onRemark }), { backup })];
+}
+
 export async function add(paths: string[], flags: JudgingFlags): Promise<void> {
   const [settings, reading] = [await settingsFrom(flags), await parseOptionsFrom(flags)];
-  const logs = (await findLogs(paths)).map((path) => (keep: Remark) => {
-    progress(`Reading ${path}`);
-    return openLog(path, { ...reading, onRemark: (text) => [keep(text), remark(text)] });
-  });
+  const logs: LogToAdd[] = [];
+  for (const path of await findLogs(paths))
+    for (const open of await logsAt(path, reading)) {
+      const telling = (keep: Remark) => {
+        progress(`Reading ${path}`);
+        return open((text) => [keep(text), remark(text)]);
+      };
+      logs.push(Object.assign(telling, { backup: open.backup }));
+    }
   const refuse = (text: string) => {
     if (logs.length === 1) throw new InputError(text);
     remark(text);

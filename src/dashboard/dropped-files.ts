@@ -6,9 +6,9 @@ import { isPhoneExport } from "../ingest/formats/phone-export.js";
 import type { ParseOptions } from "../ingest/log-parser.js";
 import type { Content, ParsedLog } from "../ingest/read-log.js";
 import { LOG_FILE, readDbc, readLog, unzipped } from "../ingest/read-log.js";
+import { BACKUP_FILE, backupNameOf, type LogToAdd } from "../logbook/backup.js";
 import type { Model } from "../model/model.js";
 import { LARGEST_MODEL_MB, parseModel } from "../model/schema.js";
-import type { OpenLog } from "../monitor/monitor.js";
 import { decodeRoads, LARGEST_ROADS_MB } from "../roads/file.js";
 
 /** Files that were dropped together, and the logs among them. */
@@ -40,7 +40,7 @@ export class DroppedFiles {
   }
 
   /** The files of a phone's export are one log, and a zip of other logs is so many. */
-  async logs(): Promise<OpenLog[]> {
+  async logs(): Promise<LogToAdd[]> {
     const dbcFile = this.files.find(({ name }) => /\.dbc$/i.test(name));
     const dbc = dbcFile ? await readDbc(dbcFile.name, dbcFile.bytes()) : this.reading.dbc;
     const opener = (name: string, content: () => Content) => (onRemark: Remark) => {
@@ -49,17 +49,21 @@ export class DroppedFiles {
       return log;
     };
 
-    const files = this.files.filter((file) => file !== dbcFile);
-    if (files.length === 0) throw new InputError("drop a log together with the DBC file");
+    const files = this.files.filter((file) => file !== dbcFile && !BACKUP_FILE.test(file.name));
+    if (files.length === 0) throw new InputError(`drop a log together with the ${dbcFile ? "DBC" : "trip's"} file`);
     if (isPhoneExport(files.map(({ name }) => name))) return [opener("the phone's export", () => ({ files }))];
-    const unpacked: OpenLog[] = [];
+    const unpacked: LogToAdd[] = [];
     for (const file of files) {
       const content = /\.zip$/i.test(file.name)
         ? await unzipped(file.name, file.bytes()).catch(() => undefined)
         : undefined;
-      const within = content && "files" in content ? content.files.filter(({ name }) => LOG_FILE.test(name)) : [];
+      const packed = content && "files" in content ? content.files : [];
+      const within = packed.filter(({ name }) => LOG_FILE.test(name));
       const several = within.length > 1 && !isPhoneExport(within.map(({ name }) => name));
-      unpacked.push(...(several ? within : [file]).map(({ name, bytes }) => opener(name, bytes)));
+      const isOpened = several || packed.some(({ name }) => BACKUP_FILE.test(name));
+      const beside = new Map((isOpened ? packed : this.files).map((own) => [own.name, own]));
+      for (const { name, bytes } of isOpened ? within : [file])
+        unpacked.push(Object.assign(opener(name, bytes), { backup: beside.get(backupNameOf(name)) }));
     }
     return unpacked;
   }

@@ -6,11 +6,11 @@ import { recordingHeader, recordingLine } from "../drive/native-log.js";
 import { signalsOf } from "../model/features.js";
 import type { Model } from "../model/model.js";
 import type { MonitorSettings } from "../monitor/events.js";
-import type { OpenLog } from "../monitor/monitor.js";
 import { total } from "../report/habits.js";
 import type { ListedTrip } from "../trip/logbook.js";
 import type { TripSummary } from "../trip/summary.js";
 import { baseName } from "../ui/words.js";
+import { type Backup, type LogToAdd, readBackup } from "./backup.js";
 import { markRows, newRecording, saveNew } from "./filing.js";
 import type { FoundTrip, Judgement } from "./judging.js";
 import { judgeRecording } from "./judging.js";
@@ -31,7 +31,9 @@ export interface Added {
 }
 
 /** Keeps a copy of a log's readings, and files those of its trips that are new. Rows that it does not need are left to `pickUp`. */
-export async function addLog(store: Store, open: OpenLog, by: MonitorSettings, driver?: string): Promise<Added> {
+export async function addLog(store: Store, open: LogToAdd, usual: MonitorSettings, driver?: string): Promise<Added> {
+  const backup = open.backup && (await readBackup(open.backup));
+  const by = backup?.settings ?? usual;
   const remarks: string[] = [];
   const log = open((text) => remarks.push(text));
   const signals = signalsOf(by.model);
@@ -59,7 +61,11 @@ export async function addLog(store: Store, open: OpenLog, by: MonitorSettings, d
     judgement.remarks = [...remarks.map((text) => text.replace(log.id, named.id)), ...judgement.remarks];
     for (const { summary } of judgement.trips) summary.driver = driver || summary.driver || by.driver;
     const recording = newRecording(copy.id, named.id, await storeSettings(store, by));
-    return await store.transact("write", (tables) => fileCopy(tables, recording, judgement, by.model));
+    return await store.transact("write", (tables) =>
+      backup
+        ? restore(tables, recording, judgement, { ...backup, driver: driver || backup.driver })
+        : fileCopy(tables, recording, judgement, by.model),
+    );
   } catch (error) {
     await copy.close().catch(() => {});
     const isFiled = await store.transact("read", (tables) => tables.get("recordings", copy.id));
@@ -88,6 +94,25 @@ async function fileCopy(tables: Transaction, recording: Recording, judgement: Ju
   return result;
 }
 
+/** Files a trip as it stood in the logbook that it comes from. One that this logbook has already stays as it is here. */
+async function restore(
+  tables: Transaction,
+  recording: Recording,
+  { trips }: Judgement,
+  backup: Backup,
+): Promise<Added> {
+  const { id } = backup.details;
+  const [{ settings }] = recording.settings;
+  const [{ trip, summary, passing }] = trips;
+  const rows = [0, trips[trips.length - 1].rows[1]] as const;
+  const twin = await twinOf(tables, { trip, summary: { ...summary, id } });
+  await tables.put("recordings", twin ? { ...recording, erased: [rows], isDirty: true } : recording);
+  if (twin) return { added: [], known: [listedOf(twin)] };
+  if (!backup.isPrivate) await tables.put("passes", { id, pass: passing.finish() });
+  const filing = { ...backup, recording: recording.id, rows, fingerprint: trip.fingerprint };
+  return { added: [listedOf(await save(tables, filing, { ...backup.details, settings }))], known: [] };
+}
+
 /** Whether it has all that the logbook's copy has, and more. A monitor's own recording is never given up. */
 function isFuller({ channels, summary }: FoundTrip, { entry, details }: Stored): boolean {
   const [longer, more] = [summary.seconds - entry.seconds, channels & ~details.channels];
@@ -112,7 +137,10 @@ async function takeOver(tables: Transaction, old: Stored, { trip, summary }: Fou
 }
 
 /** The same drive: by its id, by its speeds, or by its start, length, distance and course of speed. */
-async function twinOf(tables: Transaction, { summary, trip }: FoundTrip): Promise<Entry | undefined> {
+async function twinOf(
+  tables: Transaction,
+  { summary, trip }: Pick<FoundTrip, "summary" | "trip">,
+): Promise<Entry | undefined> {
   const startedAt = Date.parse(summary.started ?? "");
   const reach = 1000 * SAME_DRIVE.seconds;
   const atOnce = Number.isNaN(startedAt) ? [] : await tables.find("startedAt", startedAt - reach, startedAt + reach);

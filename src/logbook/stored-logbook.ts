@@ -6,13 +6,13 @@ import { clockFrom } from "../drive/log.js";
 import { readLog } from "../ingest/read-log.js";
 import { signalsOf } from "../model/features.js";
 import type { MonitorSettings } from "../monitor/events.js";
-import type { OpenLog } from "../monitor/monitor.js";
 import type { Network } from "../roads/network.js";
 import type { ExportFormat, Logbook, LoggedTrip, Overview, Place, TripFilter } from "../trip/logbook.js";
 import { alertId, tripOfAlert } from "../trip/logbook.js";
 import type { Timeline } from "../trip/timeline.js";
 import type { Added } from "./adding.js";
 import { addLog } from "./adding.js";
+import { backupNameOf, formatBackup, type LogToAdd } from "./backup.js";
 import { csvOf, gpxOf } from "./exports.js";
 import { fileRecording, markRows, pickUp, scrub } from "./filing.js";
 import type { FoundTrip } from "./judging.js";
@@ -42,7 +42,7 @@ export class StoredLogbook implements Logbook {
   }
 
   /** A log that cannot be read is remarked on, and costs no other. `driver` outranks the one that a log names. */
-  async add(logs: readonly OpenLog[], settings: MonitorSettings, remark: Remark, driver?: string) {
+  async add(logs: readonly LogToAdd[], settings: MonitorSettings, remark: Remark, driver?: string) {
     const all: Added & { refused: number } = { added: [], known: [], refused: 0 };
     const name = driver && checked(driver);
     await this.pickUp();
@@ -156,6 +156,22 @@ export class StoredLogbook implements Logbook {
       facts: { started: clockFrom(entry.started)(early), driver, vehicle, recording: id },
     };
     return format === "csv" ? csvOf(log, signals) : gpxOf(log, entry.startedAt + 1000 * early);
+  }
+
+  /** The files from which `add` makes every trip again as it stands, each read only when it is asked for. */
+  async exportAll(): Promise<{ name: string; text(): Promise<string> }[]> {
+    await this.pickUp();
+    const backupOf = async (id: string) => {
+      const stored = await this.load(id);
+      return formatBackup(stored, await loadSettings(this.store, stored.details.settings));
+    };
+    return (await this.entries()).flatMap(({ id }) => {
+      const name = `${encodeURIComponent(id)}.csv`;
+      return [
+        { name, text: () => this.exportTrip(id, "csv") },
+        { name: backupNameOf(name), text: () => backupOf(id) },
+      ];
+    });
   }
 
   private entries(): Promise<Entry[]> {

@@ -158,6 +158,9 @@ describeInBrowser("the phone app", () => {
     const other = await openApp(`${url}#logbook`);
     await other.getByLabel("Add logs").setInputFiles(trips);
     await expect.poll(() => other.getByRole("cell", { name: "Ana <b>" }).count()).toBe(2);
+    await other.getByRole("cell").getByRole("link").first().tap();
+    await other.getByText(/Limits: wet · Top speed: 89 km/).waitFor();
+    await show(other, "Logbook");
     await other.getByLabel("Add logs").setInputFiles(model);
     await other.getByText(/Model: your model of/).waitFor();
   });

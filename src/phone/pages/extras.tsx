@@ -101,12 +101,8 @@ function Storage({ session }: { session: Session }) {
   const { value: isLasting } = useLoaded(async () => navigator.storage?.persisted?.(), []);
   async function exportAll(): Promise<void> {
     const [{ zipOf }, logbook] = [await import("../../ingest/formats/zip.js"), await session.logbook()];
-    const { trips } = await logbook.overview({}, Infinity);
-    if (trips.length === 0) throw new Error("There are no trips yet.");
-    const files = trips.map(({ id }) => ({
-      name: `${encodeURIComponent(id)}.csv`,
-      text: () => logbook.exportTrip(id, "csv"),
-    }));
+    const files = await logbook.exportAll();
+    if (files.length === 0) throw new Error("There are no trips yet.");
     download("modewatch-trips.zip", await zipOf(files));
   }
   return (
@@ -116,8 +112,7 @@ function Storage({ session }: { session: Session }) {
         {isLasting
           ? "The browser keeps your trips until you delete them, or clear this site's data."
           : "The browser may clear your trips when the phone is full or the app goes unused. Installing the app makes that less likely."}{" "}
-        An export holds the readings of each trip, without its excuses and settings. To import it, add it in the
-        logbook.
+        An export holds each trip with its alerts, excuses and settings. To import it, add it in the logbook.
       </p>
       <div class="row">
         <button type="button" disabled={action.isBusy} onClick={() => action.run(exportAll)}>
