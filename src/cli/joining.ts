@@ -7,10 +7,11 @@ import { type Address, connectorFor, keptPath } from "../fleet/connection.js";
 import { checkVehicle } from "../fleet/names.js";
 import { Line } from "../fleet/vehicle/line.js";
 import { FleetMemory } from "../fleet/vehicle/memory.js";
-import { followOrders, type Orders } from "../fleet/vehicle/orders.js";
+import { followOrders } from "../fleet/vehicle/orders.js";
 import { UnsentRecording } from "../fleet/vehicle/outbox.js";
 import { Uplink } from "../fleet/vehicle/uplink.js";
 import type { MonitorSettings } from "../monitor/events.js";
+import { FLEET_MODEL_NAME, type Orders } from "../monitor/orders.js";
 import { describeSettings } from "../monitor/preferences.js";
 import type { JudgingFlags } from "./judging-flags.js";
 import { remark } from "./output.js";
@@ -30,7 +31,7 @@ export async function joinFleet(
 
   const obeying = (present: MonitorSettings, given: Orders | undefined): MonitorSettings => {
     const { model, modelPath, modelName } =
-      given && !flags.model ? { ...given, modelPath: undefined, modelName: "the fleet's" } : own;
+      given && !flags.model ? { ...given, modelPath: undefined, modelName: FLEET_MODEL_NAME } : own;
     const { topSpeed } = (given && !flags.topSpeed ? given : own).limits;
     const limits = { ...(given && !flags.limits ? given : own).limits, topSpeed };
     const settings = { ...present, model, modelPath, modelName, limits };

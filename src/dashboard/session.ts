@@ -46,6 +46,8 @@ export class Session implements Client {
   readonly screens: BehaviorSubject<ScreenState>;
   /** Each after it has reached the screen. */
   readonly events = new Subject<MonitorEvent>();
+  /** Why the model and the limits may not be changed, if someone else sets them. */
+  lockedBecause: string | undefined;
   private readonly controls = new Subject<Partial<Playback>>();
   private replaying: Subscription | undefined;
   /** Commands that take time are done one after another. */
@@ -158,6 +160,7 @@ export class Session implements Client {
   }
 
   private async choose(preferences: Preferences): Promise<void> {
+    if (["limits", "topSpeed", "modelPath"].some((choice) => choice in preferences)) this.refuseIfLocked();
     await this.device.keep(preferences);
     await this.useSettings(withPreferences(this.settings.value, preferences));
   }
@@ -199,6 +202,7 @@ export class Session implements Client {
 
   private async learn(logs: Log[], remark: Remark): Promise<void> {
     this.refuseWhileDriving();
+    this.refuseIfLocked();
     if (logs.length === 0) throw new InputError("there are no trips to learn from yet");
     const model = await this.device.learn(logs.length > 1 ? logs.map((log) => unlessRefused(log, remark)) : logs);
     await this.adopt(
@@ -216,7 +220,12 @@ export class Session implements Client {
       throw new InputError("this dashboard is watching a car. Logs can be used once the drive has ended");
   }
 
+  private refuseIfLocked(): void {
+    if (this.lockedBecause) throw new InputError(this.lockedBecause);
+  }
+
   private async adopt(model: Model, done: string, remark: Remark, before?: string): Promise<void> {
+    this.refuseIfLocked();
     const modelPath = await this.device.adoptModel(model, before, remark);
     await this.useSettings({ ...this.settings.value, model, modelPath });
     remark(`${done} to ${modelPath}`);

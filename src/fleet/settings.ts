@@ -1,6 +1,6 @@
 import { prepare, type Settings, type Setup } from "../classify/setup.js";
 import type { Remark } from "../drive/log.js";
-import { checkModel } from "../model/schema.js";
+import { parseOrders } from "../monitor/orders.js";
 import { Mirror } from "./mirror.js";
 import { deletedKey, digestOf, FLEET_KEY, vehicleKey } from "./names.js";
 import type { Store } from "./store.js";
@@ -17,11 +17,6 @@ export async function storeSettings({ models }: Store, vehicle: string | undefin
   if (!settings) return models.purge(keyOf(vehicle));
   const { model, limits, units } = settings;
   await models.put(keyOf(vehicle), JSON.stringify({ version: 1, model, limits, units }));
-}
-
-export function parseSettings(text: string, name: string): Pick<Settings, "model" | "limits" | "units"> {
-  const { model, limits, units } = JSON.parse(text);
-  return { model: checkModel(model, name), limits, units };
 }
 
 /** The fleet's model and limits, and those of single vehicles. */
@@ -48,7 +43,7 @@ export class FleetSettings {
     if (id === undefined || id === present.id) return present;
     if (id === this.builtIn.id) return this.builtIn;
     const entry = await this.store.pastModels.get(id);
-    return entry ? { setup: prepare(parseSettings(entry.string(), id)), id } : present;
+    return entry ? { setup: prepare(parseOrders(entry.string(), id)), id } : present;
   }
 
   /** On the broker's clock; 0 if it never was. */
@@ -66,7 +61,7 @@ export class FleetSettings {
       if (known) revisions.set(key, known);
       if (known?.id === id) continue;
       try {
-        revisions.set(key, { setup: prepare(parseSettings(entry.string(), key)), id });
+        revisions.set(key, { setup: prepare(parseOrders(entry.string(), key)), id });
         // It fails where another has been first.
         await this.store.pastModels.create(id, entry.value).catch(() => {});
       } catch (error) {

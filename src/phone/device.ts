@@ -7,6 +7,7 @@ import type { Model } from "../model/model.js";
 import { formatModel } from "../model/model.js";
 import { checkModel, parseModel } from "../model/schema.js";
 import type { MonitorSettings } from "../monitor/events.js";
+import { FLEET_MODEL_NAME, parseOrders } from "../monitor/orders.js";
 import type { Preferences } from "../monitor/preferences.js";
 import { DEFAULT_SETTINGS, withPreferences } from "../monitor/preferences.js";
 import { localDay, localTime } from "../ui/words.js";
@@ -15,6 +16,7 @@ import type { Learner } from "./pages/worker.js";
 import { explainStorage } from "./recording-parts.js";
 
 const MODEL = "your model of";
+const ORDERS = "orders";
 
 /** What the app keeps on the phone, and its worker. */
 export class Phone implements Device {
@@ -31,9 +33,23 @@ export class Phone implements Device {
     const { modelPath, roadsPath } = preferences;
     const roads = roadsPath && { roadsPath, roads: await this.store.roadsAt(roadsPath) };
     const settings = { ...withPreferences(DEFAULT_SETTINGS, preferences), ...roads };
+    const orders = await this.keptOrders();
+    if (orders) {
+      const { model, limits } = parseOrders(orders);
+      return { ...settings, model, limits, modelName: FLEET_MODEL_NAME };
+    }
     return modelPath
       ? { ...settings, modelPath, model: parseModel(await this.database.get(KEPT, modelPath), modelPath) }
       : settings;
+  }
+
+  /** What the fleet last said of its model and limits, which outrank the driver's. Empty if there are none. */
+  async keptOrders(): Promise<string> {
+    return (await this.database.get(KEPT, ORDERS)) ?? "";
+  }
+
+  async keepOrders(text: string): Promise<void> {
+    await this.database.put(KEPT, text, ORDERS);
   }
 
   async keep(preferences: Preferences): Promise<void> {

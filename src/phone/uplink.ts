@@ -38,9 +38,12 @@ export class PhoneUplink {
     private readonly recordings: RecordingParts,
   ) {}
 
+  async recallMembership(): Promise<void> {
+    this.membership.value = await this.database.get(KEPT, MEMBERSHIP);
+  }
+
   /** Of several open pages, one sends. */
   async run(): Promise<void> {
-    this.membership.value = await this.database.get(KEPT, MEMBERSHIP);
     await navigator.locks.request(UNSENT, async () => {
       for (;;) {
         const hasMore = await this.sendNext().catch((error: Error) => {
@@ -100,7 +103,7 @@ export class PhoneUplink {
         rows: rows.slice(at, at + MOST_ROWS),
         end: end && at + MOST_ROWS >= rows.length,
       };
-      await post(membership, {
+      await callGateway(membership, "batch", {
         version: 1,
         trip,
         started,
@@ -125,12 +128,19 @@ export class PhoneUplink {
   }
 }
 
-async function post({ gateway, token }: Membership, batch: object): Promise<void> {
+/** Posts `content`, if there is any, and gives the answer. */
+export async function callGateway({ gateway, token }: Membership, path: string, content?: object): Promise<string> {
   const signal = AbortSignal.timeout(SENDING_MILLISECONDS);
   const headers = { Authorization: `Bearer ${token}` };
-  const response = await fetch(`${gateway}batch`, { method: "POST", headers, body: JSON.stringify(batch), signal });
+  const response = await fetch(gateway + path, {
+    method: content ? "POST" : "GET",
+    headers,
+    body: JSON.stringify(content),
+    signal,
+  });
   if (!response.ok)
     throw new Error(
       response.status === 401 ? "the fleet no longer knows this phone. Ask for a new code" : await response.text(),
     );
+  return response.text();
 }

@@ -29,7 +29,7 @@ describeWithProgram("nats-server")("positions reach a fleet only when asked for"
   });
 
   describeInBrowser("from the app", () => {
-    test("which joins by its link, and catches up after a drive offline and a restart", async () => {
+    test("which joins by its link, warns by the fleet's limits, and catches up after a drive offline and a restart", async () => {
       const { url } = await startBroker();
       await startWorker(url);
       const gateway = await serve(["fleet", "gateway", "--nats", url]);
@@ -43,6 +43,8 @@ describeWithProgram("nats-server")("positions reach a fleet only when asked for"
         "--gateway",
         gateway.url,
       ]);
+      await succeed(["fleet", "model", "--nats", url, "--limits", "snow"]);
+      await succeed(["fleet", "model", "--nats", url, "--vehicle", "van-3", "--limits", "van", "--top-speed", "70"]);
       const beforeLoad = (own) => own.addInitScript(emulatePhone, false);
       const page = await openPage(/app: (\S+)/.exec(stderr)[1], { viewport: { width: 390, height: 844 }, beforeLoad });
       await page.getByText(/Join the fleet at .*, as van-3/).waitFor();
@@ -50,6 +52,11 @@ describeWithProgram("nats-server")("positions reach a fleet only when asked for"
       await button(page, "Join").click();
       await page.getByText("Your drives go to").waitFor();
       expect(page.url()).not.toContain("token");
+      const obeying = page.getByText("Model: the fleet's · Limits: van · Top speed: 70 km/h");
+      await obeying.waitFor();
+      await page.getByLabel("Limits").selectOption("dry");
+      await page.getByText(/your fleet sets the model/i).waitFor();
+      expect(await page.getByLabel("Limits").inputValue()).toBe("van");
       await page.waitForFunction(() => navigator.serviceWorker.controller);
 
       await page.context().setOffline(true);
@@ -59,12 +66,17 @@ describeWithProgram("nats-server")("positions reach a fleet only when asked for"
       await page.reload();
       await show(page, "Settings");
       await page.getByText("Not sent yet").waitFor();
+      await obeying.waitFor();
+      await succeed(["fleet", "model", "--nats", url, "--vehicle", "van-3", "--remove"]);
       await page.context().setOffline(false);
+      await page.getByText("Model: the fleet's · Limits: snow").waitFor();
       await page.getByText("The fleet has all your drives").waitFor();
       await eventually(() => ask(url, "alerts")).toContainEqual(
         expect.objectContaining({ vehicle: "van-3", level: "unsafe", kind: "braking" }),
       );
       expect(await positionsOf(url, "van-3")).toBe(0);
+      await button(page, "Leave the fleet").click();
+      await page.getByText("Model: built-in · Limits: dry").waitFor();
     }, 90_000);
   });
 });

@@ -9,7 +9,8 @@ import { isFields } from "../../ingest/formats/json-fields.js";
 import { APP_PATH } from "../../monitor/invitation.js";
 import { listenOn, type WebOptions } from "../../node/web/web-server.js";
 import { parseBatch } from "../batch.js";
-import { checkVehicle } from "../names.js";
+import { Mirror } from "../mirror.js";
+import { checkVehicle, digestOf, FLEET_KEY, vehicleKey } from "../names.js";
 import { faultReporter, type Store } from "../store.js";
 import { Journal } from "./journal.js";
 import { type Report, reportInJson, reportInQuery } from "./reports.js";
@@ -47,13 +48,17 @@ export async function startGateway(
 ) {
   const tokens = new Tokens(store, token);
   const sender = new Sender(store, new Journal(journalPath), remark);
+  const models = new Mirror(store.models);
   const serveApp = sirv(pagesFolder, { etag: true });
   const reportFault = faultReporter(remark);
   const respond = async (request: IncomingMessage, response: ServerResponse) => {
     if (request.url?.startsWith(`/${APP_PATH}`))
       return serveApp(Object.assign(request, { url: request.url.slice(APP_PATH.length) }), response);
     try {
-      if (request.method !== "OPTIONS") await receive(request, sender, tokens);
+      if (request.method === "OPTIONS") return response.writeHead(200, HEADERS).end();
+      const call = await callOf(request, tokens);
+      if (call.path === "/orders") return await sendOrders(call, models, response);
+      await receive(call, sender);
       response.writeHead(200, HEADERS).end();
     } catch (error) {
       const status = error instanceof Refusal ? error.status : error instanceof InputError ? 400 : 503;
@@ -67,8 +72,15 @@ export async function startGateway(
   return { server, url: `${await listenOn(server, port, keys !== undefined, USUAL_PORT)}?token=${token}` };
 }
 
-/** Settles only once the report is safe. */
-async function receive(request: IncomingMessage, sender: Sender, tokens: Tokens): Promise<void> {
+interface Call {
+  request: IncomingMessage;
+  path: string;
+  query: URLSearchParams;
+  /** Whom its token speaks for, unless that is anyone. */
+  vehicle?: string;
+}
+
+async function callOf(request: IncomingMessage, tokens: Tokens): Promise<Call> {
   // A tracker may put a second question mark before its own parameters.
   const [path, ...rest] = (request.url ?? "").split("?");
   const query = new URLSearchParams(rest.join("&"));
@@ -76,10 +88,24 @@ async function receive(request: IncomingMessage, sender: Sender, tokens: Tokens)
     query.get("token") ?? request.headers.authorization?.replace(/^Bearer /i, "") ?? "",
   );
   if (!bearer) throw new Refusal(401, "this needs a valid token, as ?token=… or as a bearer's");
+  return { request, path, query, vehicle: bearer.vehicle };
+}
+
+/** The app asks often, and its browser fetches them only when they have changed. They are empty if the fleet has none. */
+async function sendOrders({ request, vehicle = "" }: Call, models: Mirror, response: ServerResponse): Promise<void> {
+  await models.refresh();
+  const orders = (models.entries.get(vehicleKey(vehicle)) ?? models.entries.get(FLEET_KEY))?.string() ?? "";
+  const headers = { ...HEADERS, ETag: `"${digestOf(orders)}"`, "Cache-Control": "private, no-cache" };
+  if (request.headers["if-none-match"] === headers.ETag) response.writeHead(304, headers).end();
+  else response.writeHead(200, headers).end(orders);
+}
+
+/** Settles only once the report is safe. */
+async function receive({ request, path, query, vehicle }: Call, sender: Sender): Promise<void> {
   const body = request.method === "GET" ? "" : await text(upTo(LARGEST_REQUEST_MB, "a request", request));
-  const { device = bearer.vehicle, batch } = path === "/batch" ? batchIn(body) : reportIn(query, body);
+  const { device = vehicle, batch } = path === "/batch" ? batchIn(body) : reportIn(query, body);
   if (device === undefined) throw new InputError("a report needs its device's id");
-  if (device !== (bearer.vehicle ?? device)) throw new Refusal(403, "this token is another vehicle's");
+  if (device !== (vehicle ?? device)) throw new Refusal(403, "this token is another vehicle's");
   if (batch.rows.length > 0 || batch.end) await sender.send(checkVehicle(device), batch);
 }
 

@@ -1,12 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { BehaviorSubject, concatMap } from "rxjs";
 import type { Remark } from "../../drive/log.js";
+import { type Orders, parseOrders } from "../../monitor/orders.js";
 import { FLEET_KEY, vehicleKey } from "../names.js";
-import { parseSettings } from "../settings.js";
 import type { Line } from "./line.js";
 import type { FleetMemory } from "./memory.js";
-
-export type Orders = ReturnType<typeof parseSettings>;
 
 /** A drive waits this long for the fleet's word, and otherwise begins by the last that was heard. */
 const WAITING_MILLISECONDS = 1500;
@@ -20,7 +18,7 @@ export async function followOrders(
   const orders = new BehaviorSubject<Orders | undefined>(undefined);
   const use = (text: string | undefined) => {
     try {
-      orders.next(text === undefined ? undefined : parseSettings(text, "the fleet's model"));
+      orders.next(text === undefined ? undefined : parseOrders(text));
     } catch (error) {
       remark(`fleet: ${(error as Error).message}`);
     }

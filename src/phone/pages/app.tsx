@@ -4,6 +4,7 @@ import { mount } from "../../ui/shell.js";
 import { openDatabase } from "../database.js";
 import { Phone } from "../device.js";
 import { Drives } from "../drives.js";
+import { followOrders } from "../orders.js";
 import { PhoneUplink } from "../uplink.js";
 import { extrasFor } from "./extras.js";
 
@@ -12,8 +13,10 @@ async function start(): Promise<void> {
   const database = await openDatabase();
   const phone = new Phone(database);
   const uplink = new PhoneUplink(database, phone.store.recordings);
+  await uplink.recallMembership();
   void uplink.run();
   const session = new Session(await phone.keptSettings(), phone);
+  await followOrders(uplink, phone, session);
   showDashboard(session, extrasFor(new Drives(session, phone.store, uplink), session, phone));
   // Under a certificate that is not trusted it is refused, and the app then needs its server.
   navigator.serviceWorker?.register("service-worker.js").catch(() => {});

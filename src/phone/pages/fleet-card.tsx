@@ -29,7 +29,7 @@ export function FleetCard({ uplink }: { uplink: PhoneUplink }) {
         <>
           <p class="message">
             Join {describe(invitation)}? It will get your name and the readings of each drive that you start from now
-            on.
+            on, and may set the model and the limits that warn you.
           </p>
           <Checkbox label={POSITIONS} value={withPositions} onChange={setWithPositions} />
           <div class="row">
