@@ -13,6 +13,10 @@ import { remark } from "./output.js";
 import { pagesFolder } from "./package-paths.js";
 import { wholeNumberIn } from "./values.js";
 
+const KEYS_FOLDER = join(USER_FOLDER, "keys");
+/** Their servers tell of drives. The others only hand out a program. */
+const PRIVATE_PAGES = ["dashboard", "fleet"];
+
 /** The flags of every command that serves pages. */
 export interface ServingFlags {
   port?: number;
@@ -40,12 +44,15 @@ async function keysFrom({ lan, cert, key }: ServingFlags): Promise<Keys | undefi
     throw new InputError("--cert and --key go together, and with --lan");
   if (!lan) return undefined;
   const { loadKeys } = await import("../node/web/keys.js");
-  return loadKeys(join(USER_FOLDER, "keys"), cert && key ? { cert, key } : undefined);
+  return loadKeys(KEYS_FOLDER, cert && key ? { cert, key } : undefined);
 }
 
 /** How to serve the pages of this name. */
 export async function webOptionsFrom(flags: ServingFlags, pages: string): Promise<WebOptions> {
-  return { pagesFolder: pagesFolder(pages), port: flags.port, keys: await keysFrom(flags) };
+  const options = { pagesFolder: pagesFolder(pages), port: flags.port, keys: await keysFrom(flags) };
+  if (options.keys || !PRIVATE_PAGES.includes(pages)) return options;
+  const { loadLocalToken } = await import("../node/web/keys.js");
+  return { ...options, localToken: await loadLocalToken(KEYS_FOLDER) };
 }
 
 /** On another thread, so that the server goes on answering. */

@@ -36,6 +36,8 @@ export class DashboardServer {
     maxHttpBufferSize: 1024 * LARGEST_MESSAGE_KB,
   });
   private readonly broadcast: Broadcast;
+  /** The first requests of those clients that may do more than send samples. */
+  private readonly admitted = new WeakSet<IncomingMessage>();
   private readonly uploads = new Uploads();
   /** Those of the log that is being replayed, which is read again when the model changes. */
   private replayed: Upload[] = [];
@@ -54,7 +56,12 @@ export class DashboardServer {
   async listen(options: WebOptions): Promise<string> {
     this.web = await startWebServer(options, this.routes());
     const { server, access, url } = this.web;
-    this.io.attach(server, { allowRequest: (request, decide) => decide(null, access.admits(request)) });
+    this.io.attach(server, {
+      allowRequest: (request, decide) => {
+        if (access.admits(request)) this.admitted.add(request);
+        decide(null, this.admitted.has(request) || access.admitsSender(request));
+      },
+    });
     this.io.engine.use((request: IncomingMessage, _: ServerResponse, next: () => void) => {
       if (Number(request.headers["content-length"]) > 1024 * LARGEST_MESSAGE_KB) this.remarkOnLostMessage();
       next();
@@ -99,6 +106,7 @@ export class DashboardServer {
       if (reason === "transport error" && page.conn.transport.name === "websocket") this.remarkOnLostMessage();
     });
     page.on("sample", (message) => this.pushed.next(message));
+    if (!this.admitted.has(page.request)) return;
     page.on("command", async (command, done) => {
       const result = await this.run(page, command);
       if (typeof done === "function") done(result);

@@ -43,12 +43,15 @@ export async function loadKeys(folder: string, own?: { cert: string; key: string
 
 export async function keptToken(path: string): Promise<string> {
   await mkdir(dirname(path), { recursive: true, mode: 0o700 }).catch(refusalOf(dirname(path)));
-  return kept(
-    path,
-    (text) => /^[\w-]{20,}$/.test(text),
-    async () => randomBytes(18).toString("base64url"),
-  );
+  return kept(path, (text) => /^[\w-]{20,}$/.test(text), newToken);
 }
+
+/** Where none can be kept, as on a full disk, it holds for this run. */
+export function loadLocalToken(folder: string): Promise<string> {
+  return keptToken(join(folder, "local-token")).catch(newToken);
+}
+
+const newToken = async () => randomBytes(18).toString("base64url");
 
 async function kept(path: string, isGood: (text: string) => boolean, make: () => Promise<string>): Promise<string> {
   const stored = (await readFile(path, "utf8").catch(() => "")).trim();

@@ -7,11 +7,14 @@ import sirv from "sirv";
 import { InputError } from "../../drive/input-error.js";
 import { Access } from "./access.js";
 import { type Keys, lanAddresses } from "./keys.js";
+import { canTellUsers } from "./local-user.js";
 
 const LOOPBACK = "127.0.0.1";
 const USUAL_PORT = 7480;
 const MOST_CONNECTIONS = 500;
 const REVOCATION_MILLISECONDS = 500;
+const FORBIDDEN = "Forbidden. Open the address that modewatch printed.";
+const OTHER_ACCOUNT = " From another account, add ?token= and what is in the file keys/local-token of its data folder.";
 const HEADERS = {
   // Pictures may come from anywhere, for the map tiles that a user turns on.
   "Content-Security-Policy":
@@ -28,6 +31,8 @@ export interface WebOptions {
   port: number | undefined;
   /** With them, it listens on every network, over HTTPS. */
   keys?: Keys;
+  /** Without keys: what the other accounts of this machine need. Without it, they need nothing. */
+  localToken?: string;
   /** For the app, whose fleet may be on any host. */
   mayCallOut?: boolean;
 }
@@ -46,18 +51,18 @@ export interface WebServer {
 }
 
 export async function startWebServer(
-  { pagesFolder, port, keys, mayCallOut }: WebOptions,
+  { pagesFolder, port, keys, localToken, mayCallOut }: WebOptions,
   routes: Routes = {},
 ): Promise<WebServer> {
-  const access = new Access(keys);
+  const access = new Access(keys, localToken);
   const servePages = sirv(pagesFolder, { etag: true });
   const respond = async (request: IncomingMessage, response: ServerResponse) => {
     response.setHeaders(new Map(Object.entries({ ...HEADERS, "Content-Type": "text/plain; charset=utf-8" })));
     if (mayCallOut)
       response.setHeader("Content-Security-Policy", `${HEADERS["Content-Security-Policy"]}; connect-src *`);
-    if (!access.admits(request))
-      return response.writeHead(403).end("Forbidden. Open the address that modewatch printed.");
-    if (access.cookie) response.setHeader("Set-Cookie", access.cookie);
+    if (!access.admits(request)) return response.writeHead(403).end(localToken ? FORBIDDEN + OTHER_ACCOUNT : FORBIDDEN);
+    const cookie = access.cookieFor(request);
+    if (cookie) response.setHeader("Set-Cookie", cookie);
     const route = routes[`${request.method} ${request.url?.split("?")[0]}`];
     try {
       if (!route) response.removeHeader("Content-Type");
@@ -70,8 +75,10 @@ export async function startWebServer(
   const server = keys ? createSecureServer({ cert: keys.cert, key: keys.key }, respond) : createServer(respond);
   server.maxConnections = MOST_CONNECTIONS;
   if (keys) hangUpOnRevocation(server, access);
-  const url = (await listenOn(server, port, keys !== undefined)) + (keys ? `?token=${keys.token}` : "");
-  return { server, access, url };
+  const url = await listenOn(server, port, keys !== undefined);
+  const isKnownHere = () => canTellUsers(LOOPBACK, (server.address() as AddressInfo).port);
+  const token = keys?.token ?? (localToken && !isKnownHere() ? localToken : undefined);
+  return { server, access, url: token ? `${url}?token=${token}` : url };
 }
 
 /** A socket that is open asks for nothing more, and so has to be closed. */
