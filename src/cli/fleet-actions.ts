@@ -25,7 +25,6 @@ import {
   placingLine,
   placingRows,
   type RankingQuestion,
-  whenAt,
 } from "../fleet/placing.js";
 import { FleetSettings, storeSettings } from "../fleet/settings.js";
 import { periodOf } from "../logbook/overview.js";
@@ -33,7 +32,7 @@ import { signalsOf } from "../model/features.js";
 import { joiningLink } from "../monitor/invitation.js";
 import { refusalOf } from "../node/files/file-error.js";
 import { PRIVATE, replaceFile } from "../node/files/replace-file.js";
-import { RANKING_NOTE } from "../report/wording.js";
+import { RANKING_NOTE, whenAt } from "../report/wording.js";
 import { formatTable } from "../ui/text-table.js";
 import { type FleetFlags as Flags, INDEX_FILE, JOURNAL_FILE, withStore } from "./fleet-store.js";
 import { type JudgingFlags, settingsFrom } from "./judging-flags.js";
@@ -75,7 +74,7 @@ export async function listRanking(
   });
 }
 
-function rankingJson({ name, km, litres, ...rest }: Placing, by: string): string {
+function rankingJson({ name, driverless: _, km, litres, ...rest }: Placing, by: string): string {
   return JSON.stringify({ [by]: name, km: roundTo(km, 1), litres: litres && roundTo(litres, 2), ...rest });
 }
 

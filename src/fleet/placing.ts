@@ -6,10 +6,10 @@ import type { Units } from "../drive/units.js";
 import { speedIn } from "../drive/units.js";
 import { energyColumns } from "../report/energy-words.js";
 import type { Standing } from "../report/ranking.js";
-import { distanceIn, scoreCells } from "../report/wording.js";
+import { distanceIn, scoreCells, whenAt } from "../report/wording.js";
 import type { Scores, TripFilter } from "../trip/logbook.js";
 import { HABITS, type Habit, SCORE_NAMES } from "../trip/summary.js";
-import { capitalise, localDay, localTime } from "../ui/words.js";
+import { capitalise } from "../ui/words.js";
 
 export const RANKED_BY = ["vehicle", "driver"] as const;
 
@@ -19,6 +19,8 @@ export interface RankingQuestion extends Pick<TripFilter, "since" | "until"> {
 
 export interface Placing extends Omit<Standing, "driver" | "scores" | "overall"> {
   name: string;
+  /** In a ranking by driver: the vehicle whose trips these are, as they name no driver. */
+  driverless?: string;
   /** These three are null where `reason` says why it cannot be scored. */
   place: number | null;
   scores: Scores | null;
@@ -30,9 +32,6 @@ export interface Placing extends Omit<Standing, "driver" | "scores" | "overall">
   /** Its gravest alerts that are not excused. */
   moments: (Pick<Alert, "level" | "kind" | "speed"> & { id: string; time: string })[];
 }
-
-export const whenAt = (time: string | number, hasSeconds = false) =>
-  `${localDay(new Date(time))} ${localTime(new Date(time), hasSeconds)}`;
 
 export function describeMoment({ time, level, kind, speed }: Placing["moments"][number], { units }: Units): string {
   return `${whenAt(time)} ${level} ${kind} at ${speedIn(speed, units)}`;

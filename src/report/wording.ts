@@ -186,10 +186,13 @@ export function periodRows(periods: readonly Totals[], kind: "Week" | "Month", u
   ];
 }
 
-/** In local time. A log with no clock has only the time at which it was added. */
+/** In local time. */
+export const whenAt = (time: string | number, hasSeconds = false) =>
+  `${localDay(new Date(time))} ${localTime(new Date(time), hasSeconds)}`;
+
+/** A log with no clock has only the time at which it was added. */
 export function whenOf({ started, startedAt }: ListedTrip): string {
-  const date = new Date(startedAt);
-  return `${started ? "" : "added "}${localDay(date)} ${localTime(date)}`;
+  return `${started ? "" : "added "}${whenAt(startedAt)}`;
 }
 
 export function listedRows(trips: readonly ListedTrip[], units: Units): string[][] {

@@ -34,7 +34,7 @@ describeWithProgram("nats-server")("a webhook", () => {
     await startWorker(url);
     const [receiver, limited] = [await startReceiver(503, 429), await startReceiver()];
     const notifier = await startNotifier(url, receiver, "--most-a-minute", "100");
-    await startNotifier(url, limited, "--most-a-minute", "2");
+    const ceiling = await startNotifier(url, limited, "--most-a-minute", "2");
     await succeed(monitorArgs(url, "van", "--driver", "<!channel> Zoë"), logOf(1));
     const count = await unsafeIn(logOf(1));
     await eventually(() => receiver.taken).toHaveLength(count);
@@ -52,6 +52,14 @@ describeWithProgram("nats-server")("a webhook", () => {
     await eventually(() => receiver.taken).toHaveLength(count + (await unsafeIn(logOf(2))));
     expect(new Set(receiver.taken.map(({ id }) => id)).size).toBe(receiver.taken.length);
     expect(limited.taken).toHaveLength(2);
+
+    // A restart frees the minute's room, and must remember the count.
+    ceiling.child.kill("SIGINT");
+    await ceiling.exited;
+    await startNotifier(url, limited, "--most-a-minute", "2");
+    await eventually(() => limited.taken.slice(2)).toMatchObject([
+      { type: "more", message: expect.stringMatching(`^${receiver.taken.length - 2} more came`) },
+    ]);
   }, 60_000);
 
   test("hears of a vehicle that falls silent while it moves, and not of one that is parked", async () => {

@@ -73,6 +73,10 @@ describeWithProgram("nats-server")("a fleet's page", () => {
       await expectAccessible(page);
       const [download] = await Promise.all([page.waitForEvent("download"), show(page, "Export CSV")]);
       expect(readFileSync(await download.path(), "utf8")).toMatch(/^driver,place,.*\n<b>Ana,2,.*\nBen,1,/);
+      const [header, worst, best] = readFileSync(await download.path(), "utf8").split("\n");
+      expect(await succeed(["fleet", "ranking", "--nats", url, "--by", "driver", "--csv"])).toBe(
+        `${header}\n${best}\n${worst}\n`,
+      );
       await page.locator(".moment").first().click();
       await page.getByRole("heading", { name: /<b>Ana · van/ }).waitFor();
       await page.getByText("Limits: dry").waitFor();

@@ -14,6 +14,7 @@ import { sortKeyOf } from "../../ui/words.js";
 import type { Placing, RankingQuestion } from "../placing.js";
 import { alertsWhere } from "./alerts.js";
 import type { IndexDatabase } from "./database.js";
+import { UNNAMED } from "./indexer.js";
 
 /** Without a period, each is ranked by so many latest trips. */
 const RANKED_TRIPS = 30;
@@ -74,7 +75,8 @@ export class Standings {
       .sort((a, b) => SEVERITY[b.level] - SEVERITY[a.level] || lengthOf(b) - lengthOf(a))
       .slice(0, MOMENTS)
       .map(({ id, time, level, kind, speed }) => ({ id, time, level, kind, speed }));
-    const common = { name, place, unsafe: total(trips.map(({ alerts }) => alerts.unsafe)), moments };
+    const driverless = key.startsWith(UNNAMED) ? key.slice(UNNAMED.length) : undefined;
+    const common = { name, driverless, place, unsafe: total(trips.map(({ alerts }) => alerts.unsafe)), moments };
     if (scored.length === 0)
       return {
         ...common,

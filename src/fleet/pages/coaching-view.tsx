@@ -23,9 +23,8 @@ export function CoachingView({ search, units }: { search: string; units: Units }
     POLL_MILLISECONDS,
   );
   const change = (name: string) => (chosen: string) => goTo("coaching", { ...question, [name]: chosen });
-  const nameOf = ({ name }: Placing) => {
-    const [, vehicle] = /^(.*) \(no driver named\)$/.exec(name) ?? [];
-    const filter = vehicle ? { vehicle, driver: "" } : { [by]: name };
+  const nameOf = ({ name, driverless }: Placing) => {
+    const filter = driverless ? { vehicle: driverless, driver: "" } : { [by]: name };
     return <Name name={name} href={addressOf("logbook", { ...filter, since, until })} />;
   };
   const momentsOf = ({ moments }: Placing) =>

@@ -1,12 +1,12 @@
 import { useRef } from "preact/hooks";
 import { FITTING, useLayer, useMap } from "../../dashboard/pages/logbook/map.js";
 import { speedIn } from "../../drive/units.js";
+import { whenAt } from "../../report/wording.js";
 import { addressOf } from "../../ui/router.js";
 import { capitalise } from "../../ui/words.js";
 import type { Live } from "../board/answers.js";
 import type { VehicleStatus } from "../board/board.js";
 import { fleetTripId } from "../events.js";
-import { whenAt } from "../placing.js";
 import { addressOfAlert, FLEET } from "./asking.js";
 import { List, Name } from "./list.js";
 
