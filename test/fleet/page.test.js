@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { liveBoard } from "../../src/fleet/board/feed.js";
 import { publishEvent } from "../../src/fleet/store.js";
 import { button, describeInBrowser, expectAccessible, openPage, show } from "../support/browser.js";
 import { scratch, serve, start, succeed } from "../support/command.js";
@@ -39,6 +40,19 @@ describeWithProgram("nats-server")("a fleet's page", () => {
     isCut = false;
     await eventually(shown).toSatisfy((text) => text.includes("kept") && !text.includes("sold"));
   }, 60_000);
+
+  test("shows a vehicle that parked just before it started, whose checkpoint comes only later", async () => {
+    const store = await storeAt((await startBroker()).url);
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+    const board = await liveBoard(store);
+    await store.states.put(
+      "vehicle.van",
+      JSON.stringify({ sighting: { vehicle: "van", status: "parked", heardAt: 1 } }),
+    );
+    vi.advanceTimersByTime(12_000);
+    await eventually(() => board.view("", 1, 2).counts.parked, 3000).toBe(1);
+  });
 
   describeInBrowser("in a browser", () => {
     test("opens the moment of an alert, as it was judged, and shares an excuse and a change of driver", async () => {

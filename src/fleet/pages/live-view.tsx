@@ -90,7 +90,7 @@ function VehicleMap({ vehicles }: { vehicles: readonly Seen[] }) {
     return vehicles
       .map((own, at) => {
         const level = ["safe", "caution", "unsafe"].includes(own.status) ? own.status : "no-data";
-        const label = Object.assign(document.createElement("span"), { textContent: own.vehicle });
+        const label = Object.assign(document.createElement("span"), { textContent: own.vehicle, className: "name" });
         return leaflet
           .circleMarker(spots[at], { radius: 8, className: `spot ${level}` })
           .bindTooltip(label, { permanent: vehicles.length <= 30, direction: "right", offset: [6, 0] })

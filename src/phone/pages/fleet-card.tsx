@@ -15,7 +15,7 @@ export function FleetCard({ uplink }: { uplink: PhoneUplink }) {
   const card = useRef<HTMLElement>(null);
   const invitation =
     invitationIn(route.value.query) ?? invitationIn(new URLSearchParams(pasted.split("#settings?")[1]));
-  useEffect(() => invitation && card.current?.scrollIntoView(), [invitation?.token]);
+  useEffect(() => invitation && card.current?.scrollIntoView({ block: "center" }), [invitation?.token]);
   const { value: membership } = uplink.membership;
   const answer = async (chosen: Membership | undefined) => {
     await uplink.join(chosen);
