@@ -151,6 +151,7 @@ describeWithProgram("nats-server")("a fleet", () => {
       await eventually(() => readFileSync(filesEnding(".csv")[file], "utf8").split("\n").length).toBe(
         whole.split("\n").length,
       );
+      await eventually(() => filesEnding(".unsent")).toHaveLength(file + 1);
       monitor.child.kill("SIGKILL");
     };
     const [early, rest] = halvesOf(logOf(1));
