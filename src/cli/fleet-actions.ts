@@ -10,6 +10,7 @@ import { recordingHeader, recordingLine } from "../drive/native-log.js";
 import { roundTo, speedIn, type Units } from "../drive/units.js";
 import { deleteVehicle, storedLog, storedRecordings } from "../fleet/archive.js";
 import { keptPath } from "../fleet/connection.js";
+import { Journal } from "../fleet/gateway/journal.js";
 import { issueToken } from "../fleet/gateway/tokens.js";
 import { finishedAlerts } from "../fleet/index/alerts.js";
 import { IndexDatabase } from "../fleet/index/database.js";
@@ -24,7 +25,6 @@ import {
   placingLine,
   placingRows,
   type RankingQuestion,
-  whenAt,
 } from "../fleet/placing.js";
 import { FleetSettings, storeSettings } from "../fleet/settings.js";
 import { periodOf } from "../logbook/overview.js";
@@ -32,9 +32,9 @@ import { signalsOf } from "../model/features.js";
 import { joiningLink } from "../monitor/invitation.js";
 import { refusalOf } from "../node/files/file-error.js";
 import { PRIVATE, replaceFile } from "../node/files/replace-file.js";
-import { RANKING_NOTE } from "../report/wording.js";
+import { RANKING_NOTE, whenAt } from "../report/wording.js";
 import { formatTable } from "../ui/text-table.js";
-import { type FleetFlags as Flags, INDEX_FILE, withStore } from "./fleet-store.js";
+import { type FleetFlags as Flags, INDEX_FILE, JOURNAL_FILE, withStore } from "./fleet-store.js";
 import { type JudgingFlags, settingsFrom } from "./judging-flags.js";
 import { modeTable } from "./mode-table.js";
 import { describeAlert, print, printInStep, printText, remark } from "./output.js";
@@ -74,7 +74,7 @@ export async function listRanking(
   });
 }
 
-function rankingJson({ name, km, litres, ...rest }: Placing, by: string): string {
+function rankingJson({ name, driverless: _, km, litres, ...rest }: Placing, by: string): string {
   return JSON.stringify({ [by]: name, km: roundTo(km, 1), litres: litres && roundTo(litres, 2), ...rest });
 }
 
@@ -161,6 +161,8 @@ export function deleteDrives(flags: Flags & { vehicle: string }): Promise<void> 
     // A server that is running follows by itself.
     const index = keptPath(flags, INDEX_FILE);
     if (existsSync(index)) new Indexer(new IndexDatabase(index)).forget(Number.MAX_SAFE_INTEGER, flags.vehicle);
+    const journal = keptPath(flags, JOURNAL_FILE);
+    if (existsSync(journal)) new Journal(journal).forgetVehicle(flags.vehicle);
     remark(`Deleted all of ${flags.vehicle}`);
   });
 }

@@ -1,7 +1,8 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { liveBoard } from "../../src/fleet/board/feed.js";
 import { publishEvent } from "../../src/fleet/store.js";
 import { button, describeInBrowser, expectAccessible, openPage, show } from "../support/browser.js";
 import { scratch, serve, start, succeed } from "../support/command.js";
@@ -40,6 +41,19 @@ describeWithProgram("nats-server")("a fleet's page", () => {
     await eventually(shown).toSatisfy((text) => text.includes("kept") && !text.includes("sold"));
   }, 60_000);
 
+  test("shows a vehicle that parked just before it started, whose checkpoint comes only later", async () => {
+    const store = await storeAt((await startBroker()).url);
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+    const board = await liveBoard(store);
+    await store.states.put(
+      "vehicle.van",
+      JSON.stringify({ sighting: { vehicle: "van", status: "parked", heardAt: 1 } }),
+    );
+    vi.advanceTimersByTime(12_000);
+    await eventually(() => board.view("", 1, 2).counts.parked, 3000).toBe(1);
+  });
+
   describeInBrowser("in a browser", () => {
     test("opens the moment of an alert, as it was judged, and shares an excuse and a change of driver", async () => {
       const broker = await startBroker();
@@ -73,6 +87,10 @@ describeWithProgram("nats-server")("a fleet's page", () => {
       await expectAccessible(page);
       const [download] = await Promise.all([page.waitForEvent("download"), show(page, "Export CSV")]);
       expect(readFileSync(await download.path(), "utf8")).toMatch(/^driver,place,.*\n<b>Ana,2,.*\nBen,1,/);
+      const [header, worst, best] = readFileSync(await download.path(), "utf8").split("\n");
+      expect(await succeed(["fleet", "ranking", "--nats", url, "--by", "driver", "--csv"])).toBe(
+        `${header}\n${best}\n${worst}\n`,
+      );
       await page.locator(".moment").first().click();
       await page.getByRole("heading", { name: /<b>Ana · van/ }).waitFor();
       await page.getByText("Limits: dry").waitFor();

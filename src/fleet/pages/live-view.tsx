@@ -1,12 +1,12 @@
 import { useRef } from "preact/hooks";
 import { FITTING, useLayer, useMap } from "../../dashboard/pages/logbook/map.js";
 import { speedIn } from "../../drive/units.js";
+import { whenAt } from "../../report/wording.js";
 import { addressOf } from "../../ui/router.js";
 import { capitalise } from "../../ui/words.js";
 import type { Live } from "../board/answers.js";
 import type { VehicleStatus } from "../board/board.js";
 import { fleetTripId } from "../events.js";
-import { whenAt } from "../placing.js";
 import { addressOfAlert, FLEET } from "./asking.js";
 import { List, Name } from "./list.js";
 
@@ -90,7 +90,7 @@ function VehicleMap({ vehicles }: { vehicles: readonly Seen[] }) {
     return vehicles
       .map((own, at) => {
         const level = ["safe", "caution", "unsafe"].includes(own.status) ? own.status : "no-data";
-        const label = Object.assign(document.createElement("span"), { textContent: own.vehicle });
+        const label = Object.assign(document.createElement("span"), { textContent: own.vehicle, className: "name" });
         return leaflet
           .circleMarker(spots[at], { radius: 8, className: `spot ${level}` })
           .bindTooltip(label, { permanent: vehicles.length <= 30, direction: "right", offset: [6, 0] })

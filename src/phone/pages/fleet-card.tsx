@@ -15,7 +15,7 @@ export function FleetCard({ uplink }: { uplink: PhoneUplink }) {
   const card = useRef<HTMLElement>(null);
   const invitation =
     invitationIn(route.value.query) ?? invitationIn(new URLSearchParams(pasted.split("#settings?")[1]));
-  useEffect(() => invitation && card.current?.scrollIntoView(), [invitation?.token]);
+  useEffect(() => invitation && card.current?.scrollIntoView({ block: "center" }), [invitation?.token]);
   const { value: membership } = uplink.membership;
   const answer = async (chosen: Membership | undefined) => {
     await uplink.join(chosen);
@@ -29,7 +29,7 @@ export function FleetCard({ uplink }: { uplink: PhoneUplink }) {
         <>
           <p class="message">
             Join {describe(invitation)}? It will get your name and the readings of each drive that you start from now
-            on.
+            on, and may set the model and the limits that warn you.
           </p>
           <Checkbox label={POSITIONS} value={withPositions} onChange={setWithPositions} />
           <div class="row">
