@@ -11,6 +11,9 @@ const project = (name, groupOrder, options) => ({
   test: { name, sequence: { groupOrder }, ...options },
 });
 
+// Node parses these certificates at every start, which triples its cost, and no test leaves this machine.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export default defineConfig({
   test: {
     setupFiles: ["test/support/setup.js"],
