@@ -9,12 +9,34 @@ import { findProgram } from "./programs.js";
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 export const describeInBrowser = describeWithProgram(...NAMES);
 
+/** This flag replaces Playwright's own, so its list comes first. */
+const DISABLED_FEATURES = [
+  "AimEnabled",
+  "AvoidCorsURLLoaderRestartOnRedirect",
+  "AvoidUnnecessaryBeforeUnloadCheckSync",
+  "DestroyProfileOnBrowserClose",
+  "HttpsFirstBalancedModeAutoEnable",
+  "HttpsUpgrades",
+  "LensOverlay",
+  "MediaRouter",
+  "NetworkTimeServiceQuerying",
+  "OptimizationHints",
+  "PaintHolding",
+  "PreconnectToSearch",
+  "SuppressFullscreenFromUnfocusedView",
+  "ThirdPartyStoragePartitioning",
+  // Each window would load the address bar's two popups, which cost as much as all the rest.
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxPopup",
+];
+const FLAGS = ["--disable-quic", `--disable-features=${DISABLED_FEATURES}`];
+
 let launching;
 afterAll(async () => (await launching)?.close());
 
 /** Opens a page in real Chromium. An error in the page, or a request to another host, fails the test. */
 export async function openPage(url, { beforeLoad, ...options } = {}) {
-  launching ??= chromium.launch({ executablePath: findProgram(...NAMES), args: ["--disable-quic"] });
+  launching ??= chromium.launch({ executablePath: findProgram(...NAMES), args: FLAGS });
   const context = await (await launching).newContext(options);
   const page = await context.newPage();
   const faults = [];
