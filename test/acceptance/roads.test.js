@@ -1,37 +1,25 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { COMMAND, jsonLines, modewatch, runNode, scratch, succeed } from "../support/command.js";
+import { jsonLines, modewatch, scratch, succeed } from "../support/command.js";
 import { describeWithShared, SHARED } from "../support/needs.js";
+import { scoreRoads } from "./scoring.js";
 
 const ROADS = join(SHARED, "roads");
-const SLOW = 300_000;
 
 describeWithShared("roads", () => {
   test.each([
     ["earlier", { inTime: 0.85, lead: 2, needless: 2 }],
     ["map", { inTime: 0.7, lead: 1.7, needless: 3 }],
-  ])(
-    "warnings from %s come in time, and seldom without need",
-    async (knowledge, target) => {
-      const { stdout } = await runNode([
-        join(SHARED, "score-roads.mjs"),
-        ROADS,
-        knowledge,
-        "--",
-        process.execPath,
-        COMMAND,
-      ]);
-      const figures = JSON.parse(stdout);
-      expect(figures.inTime / figures.hazards).toBeGreaterThanOrEqual(target.inTime);
-      expect(figures.leadSeconds).toBeGreaterThanOrEqual(target.lead);
-      expect(figures.needlessPer100Km).toBeLessThanOrEqual(target.needless);
-      if (knowledge !== "map") return;
-      expect(figures.limitRight).toBeGreaterThanOrEqual(0.95);
-      expect(figures.limitWrong).toBeLessThanOrEqual(0.02);
-    },
-    SLOW,
-  );
+  ])("warnings from %s come in time, and seldom without need", async (knowledge, target) => {
+    const figures = await scoreRoads(ROADS, knowledge);
+    expect(figures.inTime / figures.hazards).toBeGreaterThanOrEqual(target.inTime);
+    expect(figures.leadSeconds).toBeGreaterThanOrEqual(target.lead);
+    expect(figures.needlessPer100Km).toBeLessThanOrEqual(target.needless);
+    if (knowledge !== "map") return;
+    expect(figures.limitRight).toBeGreaterThanOrEqual(0.95);
+    expect(figures.limitWrong).toBeLessThanOrEqual(0.02);
+  });
 
   test("the real drives raise no unsafe warning of a bend", async () => {
     const truth = Object.entries(JSON.parse(readFileSync(join(ROADS, "truth.json"), "utf8")));

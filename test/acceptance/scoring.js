@@ -1,20 +1,52 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { expect } from "vitest";
-import { COMMAND, runNode, scratch, succeed } from "../support/command.js";
+import { afterAll, expect } from "vitest";
+import { COMMAND, ENVIRONMENT, runNode, scratch, succeed } from "../support/command.js";
 import { formatTable, parseTable } from "../support/faults.js";
 import { SHARED } from "../support/needs.js";
 
 export const DRIVES = join(SHARED, "drives");
 export const readTruth = () => JSON.parse(readFileSync(join(DRIVES, "truth.json"), "utf8"));
 
-/** The scorer's figures for the built command. */
-export async function score(folder, ...flags) {
-  const scorer = [join(SHARED, "score-alerts.mjs"), folder, "--", process.execPath, COMMAND, "alerts", "--json"];
-  const { status, stdout, stderr } = await runNode([...scorer, ...flags]);
+let resident;
+afterAll(() => resident?.child.kill() && once(resident.child, "exit"));
+
+/** A command line that has the built command run by resident.cjs. A scorer asks for hundreds of runs. */
+async function residentCommand() {
+  if (!resident) {
+    const child = fork("test/acceptance/resident.cjs", [COMMAND], { env: ENVIRONMENT, execArgv: [], stdio: "ignore" });
+    resident = { child, listening: once(child, "message") };
+  }
+  const [port] = await resident.listening;
+  const client = `
+    exec 3<>/dev/tcp/127.0.0.1/${port} || exit
+    IFS=$'\\t'
+    printf '%s\\n' "$*" >&3
+    read -r status <&3 || exit
+    if [ "$status" = 0 ]; then exec cat <&3; fi
+    cat <&3 >&2
+    exit "$status"`;
+  return ["bash", "-c", client, "modewatch"];
+}
+
+async function figuresOf(scorer, ...args) {
+  const { status, stdout, stderr } = await runNode([join(SHARED, scorer), ...args]);
   expect(status, stderr).toBe(0);
   return JSON.parse(stdout);
 }
+
+/** The scorer's figures for the built command. */
+export const score = async (folder, ...flags) =>
+  figuresOf("score-alerts.mjs", folder, "--", ...(await residentCommand()), "alerts", "--json", ...flags);
+
+/** The same, with a new process for each drive. */
+export const scoreAfresh = (folder) =>
+  figuresOf("score-alerts.mjs", folder, "--", process.execPath, COMMAND, "alerts", "--json");
+
+export const scoreRoads = async (folder, knowledge) =>
+  figuresOf("score-roads.mjs", folder, knowledge, "--", ...(await residentCommand()));
 
 export async function modelOf(...paths) {
   const model = scratch("model.json");

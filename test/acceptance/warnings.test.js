@@ -5,14 +5,14 @@ import { seededRandom } from "../../src/cluster/random.js";
 import { scratch, succeed } from "../support/command.js";
 import { changeSteering, keepColumns, lostAndRepeatedRows, wildReadings } from "../support/faults.js";
 import { describeWithShared } from "../support/needs.js";
-import { DRIVES, drivesFolder, halfOfDrives, modelOf, readTruth, score } from "./scoring.js";
+import { DRIVES, drivesFolder, halfOfDrives, modelOf, readTruth, score, scoreAfresh } from "./scoring.js";
 
 const FLAWLESS = { hazards: 27, caught: 27, falseUnsafe: 0 };
 
 const CALM = ["road/seat-06-normal.csv", "road/seat-22-normal.csv", "road/seat-30-normal.csv"];
 const modelFlag = async (...paths) => ["--model", await modelOf(...paths)];
 
-function faultyDrives(seed) {
+function makeFaultyDrives(seed) {
   const random = seededRandom(seed);
   return drivesFolder({
     change(table, group) {
@@ -21,6 +21,9 @@ function faultyDrives(seed) {
     },
   });
 }
+
+const faultyFolders = [];
+const faultyDrives = (seed) => (faultyFolders[seed] ??= makeFaultyDrives(seed));
 
 describeWithShared("warnings on the real drives", () => {
   test.each([
@@ -36,6 +39,10 @@ describeWithShared("warnings on the real drives", () => {
     expect(figures.unsafePer100Km).toBeLessThanOrEqual(0.4);
     expect(figures.cautionsPer100Km).toBeLessThanOrEqual(5);
     expect(await score(faultyDrives(1), ...flags)).toMatchObject(FLAWLESS);
+  });
+
+  test("a process for each drive gets the same figures as one process for all", async () => {
+    expect(await scoreAfresh(DRIVES)).toEqual(await score(DRIVES));
   });
 
   test.each([2, 3, 4, 5, 6, 7])("nor do other faults matter (seed %i)", async (seed) => {

@@ -20,11 +20,11 @@ export function scratch(name, content) {
 }
 
 export const DATA_FOLDER = join(folder, "data");
-const env = { ...process.env, XDG_DATA_HOME: DATA_FOLDER };
+export const ENVIRONMENT = { ...process.env, XDG_DATA_HOME: DATA_FOLDER };
 
 export function runNode(args, input = "") {
   return new Promise((done) => {
-    const child = execFile(process.execPath, args, { maxBuffer: 2 ** 28, env }, (error, stdout, stderr) =>
+    const child = execFile(process.execPath, args, { maxBuffer: 2 ** 28, env: ENVIRONMENT }, (error, stdout, stderr) =>
       done({ status: error?.code ?? 0, stdout, stderr }),
     );
     child.stdin.on("error", () => {}).end(input);
@@ -45,11 +45,12 @@ export const jsonLines = (text) =>
     .filter(Boolean)
     .map((line) => JSON.parse(line));
 
-export const start = (args, more) => startProcess(process.execPath, [COMMAND, ...args], { env: { ...env, ...more } });
+export const start = (args, more) =>
+  startProcess(process.execPath, [COMMAND, ...args], { env: { ...ENVIRONMENT, ...more } });
 
 /** Starts a program that keeps running. It is ended with the test. */
 export function startProcess(program, args, options) {
-  const child = spawn(program, args, { env, ...options });
+  const child = spawn(program, args, { env: ENVIRONMENT, ...options });
   const running = { child, stdout: "", stderr: "", exited: once(child, "close").then(([status]) => status) };
   for (const stream of ["stdout", "stderr"]) {
     child[stream].on("data", (data) => {
