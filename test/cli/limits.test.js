@@ -1,6 +1,7 @@
 import { gzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { COMMAND, runNode, scratch, succeed } from "../support/command.js";
+import { formatTable, parseTable } from "../support/faults.js";
 
 const HEADER = "time_s,speed_kmh,note\n0,50,a\n";
 const inSmallHeap = (megabytes, args, input) => runNode([`--max-old-space-size=${megabytes}`, COMMAND, ...args], input);
@@ -37,8 +38,20 @@ test.each([
   expect([status, stderr]).toEqual([2, expect.stringContaining(words)]);
 });
 
+/** One day's driving seven times over, as simulating costs more than monitoring. Each day goes on to new roads. */
+async function weekOfDriving() {
+  const { header, rows } = parseTable(await succeed(["simulate", "--seconds", "86400", "--rate", "1"]));
+  const gainInADay = header.map((name, column) =>
+    /^(time|latitude|longitude)/.test(name) ? rows.at(-1)[column] - rows[0][column] : 0,
+  );
+  const onDay = (day) => (cell, column) =>
+    gainInADay[column] && cell ? (Number(cell) + day * gainInADay[column]).toFixed(6) : cell;
+  const days = Array.from({ length: 7 }, (_, day) => rows.slice(1).map((row) => row.map(onDay(day))));
+  return formatTable({ header, rows: [rows[0], ...days.flat()] });
+}
+
 test("a week of monitoring and adapting fits a 48 MB heap", async () => {
-  const [week, model] = [await succeed(["simulate", "--seconds", "604800", "--rate", "1"]), scratch("model.json")];
+  const [week, model] = [await weekOfDriving(), scratch("model.json")];
   await succeed(["learn", "recordings/demo.csv", "-o", model]);
   const monitor = ["monitor", "-", "--port", "0", "--no-open", "--adapt", "--model", model];
   const { status, stderr } = await inSmallHeap(48, monitor, week);
