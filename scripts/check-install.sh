@@ -24,7 +24,7 @@ try_from() (
   # The manual's examples of both libraries, type-checked and run.
   for page in library clustering; do
     sed -n '/^```js$/,/^```$/{/^```/!p}' "$project/docs/$page.md" | tee "$page.ts" >"$page.js"
-    "$project/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2023 "$page.ts"
+    "$project/node_modules/.bin/tsc" --noEmit --strict --module nodenext --target es2025 "$page.ts"
     node "$page.js" >/dev/null
   done
   echo "It works when installed from $1"

@@ -23,7 +23,7 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 20
+          node-version: 26
       - run: npm ci
       - run: node dist/modewatch.cjs app -o site
       - uses: actions/upload-pages-artifact@v3

@@ -1,6 +1,6 @@
 import { mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import Database from "libsql";
+import { DatabaseSync } from "node:sqlite";
 import { sensorLoggerFiles, zipOf } from "../../test/support/gps.js";
 import { sensed } from "../../test/support/phone.js";
 import { thousandKilometres } from "../drives.js";
@@ -86,7 +86,7 @@ async function timeViews(page, where, id) {
 async function timeLaptop(browser, log) {
   const folder = asNewUser();
   const [id] = modewatch("logbook", "add", log).output.split(" ");
-  const database = new Database(join(folder, "logbook.db"));
+  const database = new DatabaseSync(join(folder, "logbook.db"));
   const rowsOf = (table) => [
     table,
     database
@@ -95,12 +95,12 @@ async function timeLaptop(browser, log) {
       .map(({ json }) => JSON.parse(json)),
   ];
   const copies = copiesOf(Object.fromEntries(["entries", "details", "recordings"].map(rowsOf)), TRIPS);
-  database.transaction(() => {
-    for (const [table, rows] of Object.entries(copies)) {
-      const insert = database.prepare(`INSERT INTO ${table} VALUES (?, ?)`);
-      for (const row of rows) insert.run([row.id, JSON.stringify(row)]);
-    }
-  })();
+  database.exec("BEGIN");
+  for (const [table, rows] of Object.entries(copies)) {
+    const insert = database.prepare(`INSERT INTO ${table} VALUES (?, ?)`);
+    for (const row of rows) insert.run(row.id, JSON.stringify(row));
+  }
+  database.exec("COMMIT");
   const [{ url, child }, page] = [await serve("logbook"), await browser.newPage()];
   await page.goto(`${url}#settings`);
   await timeViews(page, "SQLite", id);

@@ -1,5 +1,5 @@
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 
 // Every part of the bundle lies directly in dist/.
-export const pagesFolder = (name: string) => fileURLToPath(new URL(`pages/${name}`, import.meta.url));
-export const RECORDINGS_FOLDER = fileURLToPath(new URL("../recordings", import.meta.url));
+export const pagesFolder = (name: string) => join(import.meta.dirname, "pages", name);
+export const RECORDINGS_FOLDER = join(import.meta.dirname, "..", "recordings");

@@ -77,7 +77,7 @@ export abstract class TreeSearch {
     const { starts, ends, rights, boxes } = this.tree;
     const { dimension } = this.tree.points;
     pending[0] = top;
-    for (let count = 1; count > 0; ) {
+    for (let count = 1; count > 0;) {
       const node = pending[--count];
       if (this.bound(node) >= this.best) continue;
       const right = rights[node];

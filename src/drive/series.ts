@@ -39,7 +39,7 @@ export class Series<Name extends string> {
   indexAt(time: number): number {
     const [times] = this.lists;
     let low = 0;
-    for (let high = this.length - 1; low < high; ) {
+    for (let high = this.length - 1; low < high;) {
       const middle = (low + high + 1) >> 1;
       if (times[middle] <= time) low = middle;
       else high = middle - 1;

@@ -28,7 +28,7 @@ export class LineSplitter {
     // Before this point every line has its line feed, so the short cut needs no other bound.
     const end = bytes.lastIndexOf(LINE_FEED) + 1;
     let at = 0;
-    for (let oddLines = 0; at < end && oddLines < MOST_ODD_LINES; ) {
+    for (let oddLines = 0; at < end && oddLines < MOST_ODD_LINES;) {
       const next = bytes.indexOf(LINE_FEED, at) + 1;
       this.pushAsText(bytes.subarray(at, next));
       at = this.pushPlainLines(bytes, next, end);

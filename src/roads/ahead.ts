@@ -64,7 +64,7 @@ function turnsAhead(network: Network, guess: Guess, reach: number, edges: number
   const corners: Corner[] = [];
   const { speeds } = network.columns;
   let [start, heading] = [-guess.along, network.firstHeading(guess.edge)];
-  for (let edge: number | undefined = guess.edge; edge !== undefined && edges.push(edge) <= MOST_EDGES; ) {
+  for (let edge: number | undefined = guess.edge; edge !== undefined && edges.push(edge) <= MOST_EDGES;) {
     const [first, last] = [network.firstPoint(stretchOf(edge)), network.lastPoint(stretchOf(edge))];
     const length = network.lengthOf(edge);
     for (let step = 0; step < last - first; step++) {

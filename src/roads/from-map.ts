@@ -108,7 +108,7 @@ export class MapReader {
     const indexAt = (place: number) => (order ? order[place] : place);
     return (id) => {
       let low = 0;
-      for (let high = ids.length - 1; low < high; ) {
+      for (let high = ids.length - 1; low < high;) {
         const middle = (low + high) >> 1;
         if (ids[indexAt(middle)] < id) low = middle + 1;
         else high = middle;

@@ -85,7 +85,7 @@ export function* layRoute(kind: RouteKind, random: Random): Generator<Stretch, n
   for (let leg = 0; ; leg++) {
     const [road, length] = kind === "mixed" ? MIXED[leg % MIXED.length] : ([kind, Infinity] as const);
     const plan = PLANS[road];
-    for (const end = start + length; start < end; ) {
+    for (const end = start + length; start < end;) {
       const pace = plan.paces[Math.floor(random() * plan.paces.length)] / KMH_PER_MPS;
       const stop = random() < plan.stopChance ? between(random, ...plan.wait) : 0;
       const straight = { start, length: between(random, ...plan.straight), pace, curvature: 0, stop };

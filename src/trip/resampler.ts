@@ -80,7 +80,7 @@ export class Resampler {
     const rate = measuredRate(this.fuel, to.fuel, to.airflow);
     const rateBefore = measuredRate(this.fuel, from.fuel, from.airflow);
     const span = to.time - from.time;
-    for (let time = from.time; time < to.time; ) {
+    for (let time = from.time; time < to.time;) {
       const until = Math.min(to.time, this.opening.time + 1);
       const middle = ((time + until) / 2 - from.time) / span;
       if (rate !== undefined) this.burned.add(between(rateBefore, rate, middle), until - time);

@@ -6,7 +6,7 @@ const indexOfLeast = (values) => values.indexOf(Math.min(...values));
 
 /** Undefined if a cluster runs empty, where textbooks differ. */
 export function naiveKMeans(rows, start) {
-  for (let centres = start, before; ; ) {
+  for (let centres = start, before; ;) {
     const labels = rows.map((row) => indexOfLeast(centres.map((centre) => distance(row, centre))));
     if (before?.every((label, index) => label === labels[index])) return { labels, centres };
     const members = centres.map((_, label) => rows.filter((_, index) => labels[index] === label));
@@ -48,7 +48,7 @@ export function naiveDbscan(rows, eps, minPoints, metric = distance) {
   let count = 0;
   rows.forEach((_, seed) => {
     if (!core[seed] || labels[seed] >= 0) return;
-    for (const pending = [seed]; pending.length > 0; ) {
+    for (const pending = [seed]; pending.length > 0;) {
       const point = pending.pop();
       if (labels[point] >= 0) continue;
       labels[point] = count;

@@ -137,8 +137,8 @@ describe("with --lan", () => {
   });
 
   test("the user's own certificate is used, and a bad one is refused", async () => {
-    const made = (await import("selfsigned")).default.generate([{ name: "commonName", value: "car" }], {
-      keySize: 2048,
+    const made = await (await import("selfsigned")).generate([{ name: "commonName", value: "car" }], {
+      algorithm: "sha256",
     });
     const [cert, key] = [scratch("cert.pem", made.cert), scratch("key.pem", made.private)];
     const { url } = await serve([...MONITOR, "--lan", "--cert", cert, "--key", key]);

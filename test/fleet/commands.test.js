@@ -25,9 +25,13 @@ import {
 } from "./fleet.js";
 import { operatorSetup } from "./operator.js";
 
-function certificateFor(ip) {
+async function certificateFor(ip) {
   const extensions = [{ name: "subjectAltName", altNames: [{ type: 7, ip }] }];
-  const pems = generate([{ name: "commonName", value: "test" }], { keySize: 2048, algorithm: "sha256", extensions });
+  const pems = await generate([{ name: "commonName", value: "test" }], {
+    keySize: 2048,
+    algorithm: "sha256",
+    extensions,
+  });
   return [scratch("cert.pem", pems.cert), scratch("key.pem", pems.private)];
 }
 
@@ -100,7 +104,7 @@ describeWithProgram("nats-server")("a fleet", () => {
   }, 60_000);
 
   test("with the manual's permissions and TLS, a vehicle publishes only as itself", async () => {
-    const [cert, key] = certificateFor("127.0.0.1");
+    const [cert, key] = await certificateFor("127.0.0.1");
     const [, manual] = /```conf\n([^`]*)```/.exec(readFileSync("docs/fleet-operation.md", "utf8"));
     const broker = await startBroker(
       "-c",
@@ -131,7 +135,7 @@ describeWithProgram("nats-server")("a fleet", () => {
   }, 60_000);
 
   test("a token and a client certificate let a vehicle in, and nothing less does", async () => {
-    const [cert, key] = certificateFor("127.0.0.1");
+    const [cert, key] = await certificateFor("127.0.0.1");
     const conf = `tls { cert_file: "${cert}", key_file: "${key}", ca_file: "${cert}", verify: true }
       authorization { token: "50%/off" }`;
     const { url } = await startBroker("-c", scratch("nats.conf", conf));

@@ -1,8 +1,8 @@
 import { execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { DatabaseSync } from "node:sqlite";
 import { setTimeout as sleep } from "node:timers/promises";
-import Database from "libsql";
 import { expect, test } from "vitest";
 import { COMMAND, scratch, startProcess } from "../support/command.js";
 import { csvOf } from "../support/drives.js";
@@ -140,7 +140,7 @@ test("a logbook of schema 1 opens whole, and a newer one is refused", async () =
   expect(await user.succeed("logbook", "export", trips[1].id, "--format", "gpx")).toContain("<trkpt");
   await user.succeed("logbook", "judge", trips[0].id);
 
-  new Database(join(user.folder, "logbook.db")).exec("PRAGMA user_version = 99");
+  new DatabaseSync(join(user.folder, "logbook.db")).exec("PRAGMA user_version = 99");
   expect(await user.run("logbook", "list")).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("newer modewatch"),

@@ -45,7 +45,7 @@ class Boruvka extends TreeSearch {
     const { components, strangers, leaders, shortest } = this;
     const { order } = this.tree;
     const sets = new UnionFind(order.length);
-    for (let left = order.length; left > 1; ) {
+    for (let left = order.length; left > 1;) {
       this.markNodes();
       this.reuseStrangers();
       for (const { result } of shareRanges(team, order.length, (start, end) => this.findStrangers(start, end)))

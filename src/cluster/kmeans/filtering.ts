@@ -42,7 +42,7 @@ export class FilteringAssigner implements Assigner {
     const { dimension, nodeTotals } = this;
     const data: number[] = [];
     const weights: number[] = [];
-    for (const pending = [0]; pending.length > 0; ) {
+    for (const pending = [0]; pending.length > 0;) {
       const node = pending.pop() as number;
       if (rights[node] !== 0 && ends[node] - starts[node] > largest) {
         pending.push(rights[node], node + 1);

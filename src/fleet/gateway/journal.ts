@@ -1,9 +1,5 @@
-import { closeSync, mkdirSync, openSync } from "node:fs";
-import { dirname } from "node:path";
 import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
-import Database from "libsql";
-import { PRIVATE } from "../../node/files/replace-file.js";
-import { Statements } from "../../node/files/statements.js";
+import { Database } from "../../node/files/database.js";
 
 /** A batch that the broker has acknowledged, and where it said that it lies. */
 export interface Receipt {
@@ -22,21 +18,17 @@ const FIELDS = ["id", "vehicle", "text", "stream", "sequence", "time"].map((name
 
 /** The SQLite file of a gateway's latest receipts. Several gateways may share one. */
 export class Journal {
-  private readonly database: Database.Database;
-  private readonly statements: Statements;
+  private readonly database: Database;
   private unwritten: Receipt[] = [];
   private writing: Promise<void> | undefined;
 
   constructor(path: string) {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    closeSync(openSync(path, "a", PRIVATE));
     this.database = new Database(path);
     this.database.exec(`PRAGMA busy_timeout = 5000; PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;
       PRAGMA secure_delete = ON;
       CREATE TABLE IF NOT EXISTS receipts (id INTEGER PRIMARY KEY, vehicle TEXT, text TEXT, stream TEXT,
         sequence INTEGER, time INTEGER);
       CREATE INDEX IF NOT EXISTS receipts_by_time ON receipts (time)`);
-    this.statements = new Statements(this.database);
   }
 
   /** Settles once it is on the disk. Those that come together share one write. */
@@ -48,7 +40,7 @@ export class Journal {
 
   /** It keeps its place in the order. */
   renew(id: number, { stream, sequence, time }: Receipt): void {
-    this.statements.run(
+    this.database.run(
       "UPDATE receipts SET stream = ?, sequence = ?, time = ? WHERE id = ?",
       stream,
       sequence,
@@ -59,10 +51,10 @@ export class Journal {
 
   *newestFirst(): Generator<Filed> {
     const query = `SELECT json_object(${FIELDS}) AS json FROM receipts WHERE id < ? ORDER BY id DESC LIMIT ${PAGE}`;
-    let page = this.statements.all<Filed>(query, Number.MAX_SAFE_INTEGER);
+    let page = this.database.all<Filed>(query, Number.MAX_SAFE_INTEGER);
     while (page.length > 0) {
       yield* page;
-      page = this.statements.all(query, page[page.length - 1].id);
+      page = this.database.all(query, page[page.length - 1].id);
     }
   }
 
@@ -76,21 +68,21 @@ export class Journal {
 
   private forget(condition: string, value: string | number): void {
     // The log of changes would keep their positions.
-    if (this.statements.run(`DELETE FROM receipts WHERE ${condition}`, value) > 0)
+    if (this.database.run(`DELETE FROM receipts WHERE ${condition}`, value) > 0)
       this.database.exec("PRAGMA wal_checkpoint(TRUNCATE)");
   }
 
   private write(): void {
-    const { database, statements, unwritten } = this;
+    const { database, unwritten } = this;
     this.unwritten = [];
     this.writing = undefined;
     try {
       database.exec("BEGIN IMMEDIATE");
       for (const { vehicle, text, stream, sequence, time } of unwritten)
-        statements.run("INSERT INTO receipts VALUES (NULL, ?, ?, ?, ?, ?)", vehicle, text, stream, sequence, time);
+        database.run("INSERT INTO receipts VALUES (NULL, ?, ?, ?, ?, ?)", vehicle, text, stream, sequence, time);
       database.exec("COMMIT");
     } finally {
-      if (database.inTransaction) database.exec("ROLLBACK");
+      if (database.isTransaction) database.exec("ROLLBACK");
     }
   }
 }

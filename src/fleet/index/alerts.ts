@@ -1,7 +1,7 @@
 // Questions to the index about alerts.
 
 import { folded } from "../../logbook/overview.js";
-import type { Value } from "../../node/files/statements.js";
+import type { Value } from "../../node/files/database.js";
 import type { FleetAlert } from "../events.js";
 import type { IndexDatabase } from "./database.js";
 

@@ -1,8 +1,5 @@
-import { closeSync, mkdirSync, openSync, rmSync } from "node:fs";
-import { dirname } from "node:path";
-import Database from "libsql";
-import { PRIVATE } from "../../node/files/replace-file.js";
-import { Statements, type Value } from "../../node/files/statements.js";
+import { rmSync } from "node:fs";
+import { Database, troubleOf, type Value } from "../../node/files/database.js";
 
 /** An index of another version is thrown away, as the streams can make it again. */
 const VERSION = 1;
@@ -28,27 +25,25 @@ const SCHEMA = `
 
 /** The SQLite file of a fleet's index. */
 export class IndexDatabase {
-  private readonly database: Database.Database;
-  private readonly statements: Statements;
+  private readonly database: Database;
 
   /** Without a path, or while another process has the file, it lasts only as long as this one. */
   constructor(path?: string) {
-    this.database = (path && openFile(path)) || open("");
-    this.statements = new Statements(this.database);
+    this.database = (path && openFile(path)) || open();
   }
 
   run(sql: string, ...values: Value[]): number {
-    if (!this.database.inTransaction) this.database.exec("BEGIN");
-    return this.statements.run(sql, ...values);
+    if (!this.database.isTransaction) this.database.exec("BEGIN");
+    return this.database.run(sql, ...values);
   }
 
   /** Of a query that gives one column of JSON, called `json`. */
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.statements.all(sql, ...values);
+    return this.database.all(sql, ...values);
   }
 
   commit(): void {
-    if (this.database.inTransaction) this.database.exec("COMMIT");
+    if (this.database.isTransaction) this.database.exec("COMMIT");
   }
 
   /** Leaves nothing of deleted rows in the log of changes. */
@@ -58,23 +53,21 @@ export class IndexDatabase {
   }
 }
 
-function openFile(path: string, mayReplace = true): Database.Database | undefined {
+function openFile(path: string, mayReplace = true): Database | undefined {
   try {
-    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    closeSync(openSync(path, "a", PRIVATE));
     return open(path);
   } catch (error) {
-    if ((error as { code?: string }).code === "SQLITE_BUSY" || !mayReplace) return undefined;
+    if (troubleOf(error) === "busy" || !mayReplace) return undefined;
     for (const part of ["", "-wal"]) rmSync(path + part, { force: true });
     return openFile(path, false);
   }
 }
 
-function open(path: string): Database.Database {
+function open(path?: string): Database {
   const database = new Database(path);
   database.exec(`PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
     PRAGMA secure_delete = ON; PRAGMA cache_size = -200000; BEGIN IMMEDIATE`);
-  const { version } = new Statements(database);
+  const { version } = database;
   if (version === 0) database.exec(SCHEMA);
   else if (version !== VERSION) throw new Error("the index is of another version");
   database.exec("COMMIT");

@@ -6,7 +6,7 @@ import { placesIn } from "../../logbook/places.js";
 import { checked } from "../../logbook/stored-logbook.js";
 import { tracesOf } from "../../logbook/traces.js";
 import { signalsOf } from "../../model/features.js";
-import type { Value } from "../../node/files/statements.js";
+import type { Value } from "../../node/files/database.js";
 import { recordingOf } from "../../trip/identity.js";
 import type { ExportFormat, ListedTrip, Logbook, LoggedTrip, Overview, Place, TripFilter } from "../../trip/logbook.js";
 import { tripOfAlert } from "../../trip/logbook.js";

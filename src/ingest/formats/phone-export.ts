@@ -112,7 +112,7 @@ async function* inOrderOfTime(tables: AsyncGenerator<RawSample[]>[]): AsyncGener
       queues = queues.filter(({ hasEnded }) => !hasEnded);
       if (queues.length === 0) return;
       const merged: RawSample[] = [];
-      for (let isDry = false; !isDry; ) {
+      for (let isDry = false; !isDry;) {
         const first = queues.reduce((best, own) => (own.rows[own.next].time < best.rows[best.next].time ? own : best));
         merged.push(first.rows[first.next++]);
         isDry = first.next === first.rows.length;

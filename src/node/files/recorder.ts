@@ -101,7 +101,7 @@ export class Recorder {
   /** All or nothing, so that no half row is left. */
   private append(file: number, bytes: Buffer): void {
     try {
-      for (let done = 0; done < bytes.length; )
+      for (let done = 0; done < bytes.length;)
         done += writeSync(file, bytes, done, bytes.length - done, this.size + done);
       this.size += bytes.length;
     } catch (error) {

@@ -1,14 +1,11 @@
-import { closeSync, openSync } from "node:fs";
-import Database from "libsql";
 import pLimit from "p-limit";
 import { InputError } from "../../drive/input-error.js";
 import type { RecordingStore, Store, Tables, Transaction } from "../../logbook/store.js";
 import { ENTRY_INDEXES, NEWER_LOGBOOK, SCHEMA_VERSION, TABLES } from "../../logbook/store.js";
 import type { Roads } from "../../roads/roads.js";
+import { Database, troubleOf, type Value } from "../files/database.js";
 import { explainPath } from "../files/file-error.js";
 import { keptPreferences } from "../files/preferences.js";
-import { PRIVATE } from "../files/replace-file.js";
-import { Statements, type Value } from "../files/statements.js";
 
 /** Another process may be compacting a large logbook. */
 const WAITING_MILLISECONDS = 60_000;
@@ -16,8 +13,7 @@ const fieldOf = (field: string) => `json_extract(json, '$.${field}')`;
 
 /** The tables as rows of JSON. The journal is the kind that is deleted at each commit, as a write-ahead log keeps old rows. */
 export class SqliteStore implements Store {
-  private readonly database: Database.Database;
-  private readonly statements: Statements;
+  private readonly database: Database;
   private readonly inTurn = pLimit(1);
 
   constructor(
@@ -25,9 +21,7 @@ export class SqliteStore implements Store {
     readonly recordings: RecordingStore,
   ) {
     try {
-      closeSync(openSync(path, "a", PRIVATE));
       this.database = new Database(path);
-      this.statements = new Statements(this.database);
       this.database.exec(`PRAGMA busy_timeout = ${WAITING_MILLISECONDS}; PRAGMA secure_delete = ON`);
       this.migrate();
     } catch (error) {
@@ -44,7 +38,7 @@ export class SqliteStore implements Store {
         database.exec("COMMIT");
         return result;
       } catch (error) {
-        if (database.inTransaction) database.exec("ROLLBACK");
+        if (database.isTransaction) database.exec("ROLLBACK");
         throw this.explain(error);
       }
     });
@@ -57,7 +51,7 @@ export class SqliteStore implements Store {
         this.database.exec("VACUUM");
       } catch (error) {
         // Deleting must work on a full disk.
-        if (!isFull(error)) throw this.explain(error);
+        if (troubleOf(error) !== "full") throw this.explain(error);
       }
     });
   }
@@ -67,12 +61,12 @@ export class SqliteStore implements Store {
     all: async (table) => this.select(table, "1"),
     find: async (field, low, high = low) => this.select("entries", `${fieldOf(field)} BETWEEN ? AND ?`, low, high),
     put: async (table, row) =>
-      void this.statements.run(`REPLACE INTO ${table} VALUES (?, ?)`, row.id, JSON.stringify(row)),
-    delete: async (table, id) => void this.statements.run(`DELETE FROM ${table} WHERE id = ?`, id),
+      void this.database.run(`REPLACE INTO ${table} VALUES (?, ?)`, row.id, JSON.stringify(row)),
+    delete: async (table, id) => void this.database.run(`DELETE FROM ${table} WHERE id = ?`, id),
   };
 
   private select<Table extends keyof Tables>(table: Table, condition: string, ...values: Value[]) {
-    return this.statements.all<Tables[Table]>(`SELECT json FROM ${table} WHERE ${condition}`, ...values);
+    return this.database.all<Tables[Table]>(`SELECT json FROM ${table} WHERE ${condition}`, ...values);
   }
 
   async roadsAt(path: string): Promise<Roads> {
@@ -80,7 +74,7 @@ export class SqliteStore implements Store {
   }
 
   private migrate(): void {
-    const { version } = this.statements;
+    const { version } = this.database;
     if (version > SCHEMA_VERSION) throw new InputError(`${this.path}: ${NEWER_LOGBOOK}`);
     if (version === SCHEMA_VERSION) return;
     const schema = [
@@ -92,12 +86,9 @@ export class SqliteStore implements Store {
   }
 
   private explain(error: unknown): unknown {
-    const { code = "", message } = error as { code?: string; message: string };
-    if (isFull(error)) return new Error(`${this.path}: there is no room for it on the disk`);
-    if (/^SQLITE_(NOTADB|CORRUPT)/.test(code))
-      return new InputError(`${this.path}: this logbook is damaged (${message})`);
-    return code.startsWith("SQLITE") ? new Error(`${this.path}: ${message}`) : explainPath(this.path, error);
+    const [trouble, { message }] = [troubleOf(error), error as Error];
+    if (trouble === "full") return new Error(`${this.path}: there is no room for it on the disk`);
+    if (trouble === "damaged") return new InputError(`${this.path}: this logbook is damaged (${message})`);
+    return trouble ? new Error(`${this.path}: ${message}`) : explainPath(this.path, error);
   }
 }
-
-const isFull = (error: unknown) => /^SQLITE_(FULL|IOERR_WRITE)/.test((error as { code?: string }).code ?? "");

@@ -61,8 +61,10 @@ async function lead(job: Job, isWorthIt: boolean, threads = 1 + STANDING_THREADS
   const [own, ...seats] = seatsFor(1 + helpers);
   const points = { ...job.points, data: sharedCopy(job.points.data) };
   for (const seat of seats) {
+    // Tinypool's type for this list does not fit those of Node 26.
+    const transferList = seat.ports as object;
     // The leader does any part that a helper fails at, and so meets the same error itself.
-    pool.run({ ...job, points, seat }, { name: "helpCluster", transferList: seat.ports }).catch(() => {});
+    pool.run({ ...job, points, seat }, { name: "helpCluster", transferList }).catch(() => {});
   }
   return takePart({ ...job, seat: own });
 }

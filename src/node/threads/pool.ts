@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
 
 /** Besides the main one. Each has a heap of its own, so more would cost more than they gain. */
 export const THREADS = Math.min(7, availableParallelism() - 1);
@@ -10,7 +10,7 @@ const IDLE_MILLISECONDS = 50;
 async function createPool() {
   const { Tinypool } = await import("tinypool");
   return new Tinypool({
-    filename: fileURLToPath(new URL("tasks.cjs", import.meta.url)),
+    filename: join(import.meta.dirname, "tasks.cjs"),
     minThreads: STANDING_THREADS,
     maxThreads: Math.max(1, THREADS),
     idleTimeout: IDLE_MILLISECONDS,

@@ -63,27 +63,25 @@ async function kept(path: string, isGood: (text: string) => boolean, make: () =>
 
 function isCurrent(pem: string): boolean {
   try {
-    return Date.parse(new X509Certificate(pem).validTo) > Date.now();
+    return new X509Certificate(pem).validToDate.getTime() > Date.now();
   } catch {
     return false;
   }
 }
 
 async function makeCertificate(): Promise<string> {
-  const { generate } = (await import("selfsigned")).default;
+  const { generate } = await import("selfsigned");
   const altNames = [
-    ...["localhost", `${hostname()}.local`].map((value) => ({ type: 2, value })),
-    ...["127.0.0.1", ...lanAddresses()].map((ip) => ({ type: 7, ip })),
+    ...["localhost", `${hostname()}.local`].map((value) => ({ type: 2 as const, value })),
+    ...["127.0.0.1", ...lanAddresses()].map((ip) => ({ type: 7 as const, ip })),
   ];
-  const extensions = [
-    { name: "subjectAltName", altNames },
-    { name: "extKeyUsage", serverAuth: true },
-  ];
-  const made = generate([{ name: "commonName", value: "modewatch" }], {
-    days: CERTIFICATE_DAYS,
-    keySize: 2048,
+  const made = await generate([{ name: "commonName", value: "modewatch" }], {
+    notAfterDate: new Date(Date.now() + CERTIFICATE_DAYS * 86_400_000),
     algorithm: "sha256",
-    extensions,
+    extensions: [
+      { name: "subjectAltName", altNames },
+      { name: "extKeyUsage", serverAuth: true },
+    ],
   });
   return `${made.cert}\n${made.private}`;
 }

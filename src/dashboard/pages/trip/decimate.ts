@@ -10,7 +10,7 @@ export function forEachRun(
   const times = timeline.column("time");
   const last = Math.min(timeline.length, timeline.indexAt(to) + 2);
   const width = (to - from) / count;
-  for (let start = timeline.indexAt(from); start < last; ) {
+  for (let start = timeline.indexAt(from); start < last;) {
     // Runs are fixed in time, not on the screen, so that a trace does not shimmer as it is panned.
     const edge = (Math.floor(times[start] / width) + 1) * width;
     const end = Math.min(last, Math.max(start, timeline.indexAt(edge)) + 1);

@@ -52,7 +52,7 @@ export function parseReply(lines: readonly string[]): Reply {
 }
 
 function readValues(bytes: number[], into: Map<number, number[]>): void {
-  for (let at = 0; at < bytes.length; ) {
+  for (let at = 0; at < bytes.length;) {
     const id = bytes[at++];
     const length = lengthOf(id);
     if (length === undefined || at + length > bytes.length) return;

@@ -62,7 +62,7 @@ export function useExperiment(points: Points, form: Form) {
           await jobs.finish();
           held.current = { ...current, isFinished: true };
         }
-        for (let done: number | undefined; done !== wantedLevel.current; ) {
+        for (let done: number | undefined; done !== wantedLevel.current;) {
           done = wantedLevel.current as number;
           setShown({ ...current, scene: await jobs.cut(done) });
         }
