@@ -46,6 +46,7 @@ export function gather(instant: Instant, row: Sample): Sample | undefined {
   if (isSameInstant(instant, row)) {
     readings = { ...(instant.waiting ?? blankSample()) };
     for (const channel of CHANNEL_NAMES) readings[channel] ??= row[channel] as number;
+    if (row.signals) readings.signals = { ...row.signals, ...readings.signals };
     readings.time = instant.timestamp;
   } else if (Number.isFinite(row.time)) {
     instant.expected = instant.heard & instant.heardBefore;

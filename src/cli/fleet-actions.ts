@@ -5,8 +5,7 @@ import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
 import { InputError } from "../drive/input-error.js";
 import { AXES } from "../drive/limits.js";
-import type { Log } from "../drive/log.js";
-import { recordingHeader, recordingLine } from "../drive/native-log.js";
+import { recordingText } from "../drive/native-log.js";
 import { roundTo, speedIn, type Units } from "../drive/units.js";
 import { deleteVehicle, storedLog, storedRecordings } from "../fleet/archive.js";
 import { keptPath } from "../fleet/connection.js";
@@ -141,18 +140,12 @@ export function exportDrives(flags: Flags & { vehicle: string; output: string })
     const signals = signalsOf(settings.of(vehicle).setup.model);
     for (const recording of recordings) {
       const path = join(output, `${vehicle}-${recording.trip}.csv`);
-      await replaceFile(path, recordingText(storedLog(store, vehicle, recording), signals), PRIVATE);
+      const log = storedLog(store, vehicle, recording);
+      log.askFor?.(signals);
+      await replaceFile(path, recordingText(log, signals), PRIVATE);
       remark(`Wrote ${path}`);
     }
   });
-}
-
-async function* recordingText({ batches, facts, askFor }: Log, signals: readonly string[]): AsyncGenerator<string> {
-  askFor?.(signals);
-  yield recordingHeader(signals);
-  let rows = 0;
-  for await (const batch of batches)
-    yield batch.map((sample) => recordingLine(sample, signals, rows++ === 0 ? facts : undefined)).join("");
 }
 
 export function deleteDrives(flags: Flags & { vehicle: string }): Promise<void> {

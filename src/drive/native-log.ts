@@ -1,6 +1,6 @@
 import type { Channel, Sample } from "./channels.js";
 import { CHANNEL_NAMES, CHANNELS } from "./channels.js";
-import type { LogFacts } from "./log.js";
+import type { Log, LogFacts } from "./log.js";
 import { FACT_COLUMNS } from "./log.js";
 
 export function headerLine(channels: readonly Channel[]): string {
@@ -58,3 +58,11 @@ export function fromCsvText(cell: string): string {
 
 const factCells = (facts: LogFacts) => `,${FACT_COLUMNS.map(([name]) => csvText(facts[name] ?? "")).join(",")}\n`;
 const NO_FACTS = factCells({});
+
+/** A log as the text of a recording, batch by batch. */
+export async function* recordingText({ batches, facts }: Log, signals: readonly string[]): AsyncGenerator<string> {
+  yield recordingHeader(signals);
+  let rows = 0;
+  for await (const batch of batches)
+    yield batch.map((sample) => recordingLine(sample, signals, rows++ === 0 ? facts : undefined)).join("");
+}

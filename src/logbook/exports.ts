@@ -1,20 +1,15 @@
 import { InputError } from "../drive/input-error.js";
 import type { Log } from "../drive/log.js";
 import { clockFrom } from "../drive/log.js";
-import { recordingHeader, recordingLine } from "../drive/native-log.js";
+import { recordingText } from "../drive/native-log.js";
 import { positionOf } from "../drive/track.js";
 import { KMH_PER_MPS, roundTo } from "../drive/units.js";
 
 /** A native log, which gives the same trip when it is read again. */
-export async function csvOf({ batches, facts = {} }: Log, signals: readonly string[]): Promise<string> {
-  const parts = [recordingHeader(signals)];
-  for await (const batch of batches) {
-    if (batch.length === 0) continue;
-    parts.push(
-      batch.map((sample, at) => recordingLine(sample, signals, parts.length + at === 1 ? facts : undefined)).join(""),
-    );
-  }
-  return parts.join("");
+export async function csvOf(log: Log, signals: readonly string[]): Promise<string> {
+  let text = "";
+  for await (const part of recordingText(log, signals)) text += part;
+  return text;
 }
 
 /** GPX 1.0, as that has a speed and a course of its own. It holds no text of the user's. */

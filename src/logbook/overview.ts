@@ -1,8 +1,9 @@
+import { group } from "d3-array";
 import { InputError } from "../drive/input-error.js";
 import { roundTo } from "../drive/units.js";
 import { total } from "../report/habits.js";
 import { progressOf } from "../report/progress.js";
-import { groupBy, isScored, meanScores } from "../report/ranking.js";
+import { isScored, meanScores } from "../report/ranking.js";
 import { energyOf } from "../trip/energy.js";
 import type { ListedTrip, Overview, Totals, TripFilter } from "../trip/logbook.js";
 import { byName, localDay } from "../ui/words.js";
@@ -37,11 +38,11 @@ export function matching<Own extends ListedTrip>(entries: readonly Own[], filter
 export function overviewOf(entries: readonly ListedTrip[], filter: TripFilter, count: number): Overview {
   const trips = matching(entries, filter);
   const namesOf = (field: "driver" | "vehicle") =>
-    [...groupBy(entries, (own) => folded(own[field])).values()].map(([first]) => first[field] ?? "").sort(byName);
+    [...group(entries, (own) => folded(own[field])).values()].map(([first]) => first[field] ?? "").sort(byName);
   const totalsBy = (firstDay: (date: Date) => number) =>
-    [...groupBy(trips, ({ startedAt }) => firstDay(new Date(startedAt)))].map(([day, own]) => totalsOf(own, day));
+    [...group(trips, ({ startedAt }) => firstDay(new Date(startedAt)))].map(([day, own]) => totalsOf(own, day));
   const midnightOn = (date: Date, day: number) => new Date(date.getFullYear(), date.getMonth(), day).getTime();
-  const drivers = groupBy(trips.filter(isScored).reverse(), ({ driver }) => folded(driver));
+  const drivers = group(trips.filter(isScored).reverse(), ({ driver }) => folded(driver));
   return {
     totals: totalsOf(trips, trips.at(-1)?.startedAt ?? Date.now()),
     trips: trips.slice(0, count).map(listedOf),

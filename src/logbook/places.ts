@@ -1,7 +1,7 @@
+import { group } from "d3-array";
 import { NOISE } from "../cluster/clustering.js";
 import { dbscan } from "../cluster/density/dbscan.js";
 import { pointOnEarth } from "../drive/track.js";
-import { groupBy } from "../report/ranking.js";
 import { alertKey } from "../trip/identity.js";
 import type { Place } from "../trip/logbook.js";
 import type { Entry } from "./store.js";
@@ -16,11 +16,11 @@ export function placesIn(entries: readonly Pick<Entry, "id" | "places">[]): Plac
   if (alerts.length < 2) return [];
   const points = { data: Float64Array.from(alerts.flatMap(pointOnEarth)), dimension: 3 };
   const { labels } = dbscan(points, { eps: REACH, minPoints: 2 });
-  const clusters = groupBy(alerts, (_, at) => labels[at]);
+  const clusters = group(alerts, (_, at) => labels[at]);
   clusters.delete(NOISE);
   return [...clusters.values()]
     .map((members): Place => {
-      const [[commonest]] = [...groupBy(members, ({ kind }) => kind).values()].sort((a, b) => b.length - a.length);
+      const [[commonest]] = [...group(members, ({ kind }) => kind).values()].sort((a, b) => b.length - a.length);
       return {
         latitude: commonest.latitude,
         longitude: commonest.longitude,

@@ -1,9 +1,10 @@
+import { group } from "d3-array";
 import type { Progress, Scores } from "../trip/logbook.js";
 import type { Habit, ScoreName, TripSummary, TripTotals } from "../trip/summary.js";
 import { HABITS, SCORE_NAMES } from "../trip/summary.js";
 import { byName } from "../ui/words.js";
 import { overallOf, total } from "./habits.js";
-import { groupBy, isScored, meanScores } from "./ranking.js";
+import { isScored, meanScores } from "./ranking.js";
 
 type Scored = TripTotals & Pick<TripSummary, "losses">;
 
@@ -38,7 +39,7 @@ export function progressOf(trips: readonly Scored[]): Progress {
 
 /** For each driver with two scored trips or more: by date where all have one, and otherwise by the names of their files. */
 export function progressIn(reports: readonly TripSummary[]): Progress[] {
-  return [...groupBy(reports.filter(isScored), ({ driver = "" }) => driver).values()]
+  return [...group(reports.filter(isScored), ({ driver = "" }) => driver).values()]
     .filter((own) => own.length > 1)
     .map((own) => {
       const key = own.every(({ started }) => started !== undefined) ? "started" : "file";

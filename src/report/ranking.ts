@@ -1,3 +1,4 @@
+import { group } from "d3-array";
 import { SLOW_REFRESH } from "../drive/clock.js";
 import { type Energy, energyOf } from "../trip/energy.js";
 import type { Scores } from "../trip/logbook.js";
@@ -39,19 +40,9 @@ export function unwatchedIn(reports: readonly TripTotals[]): string[] {
   ];
 }
 
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item, at: number) => Key): Map<Key, Item[]> {
-  const groups = new Map<Key, Item[]>();
-  items.forEach((item, at) => {
-    const key = keyOf(item, at);
-    const group = groups.get(key) ?? [];
-    if (group.push(item) === 1) groups.set(key, group);
-  });
-  return groups;
-}
-
 /** An alert that was seen always counts. Undefined with fewer than two drivers. */
 export function rankDrivers(reports: readonly TripTotals[]): Standing[] | undefined {
-  const groups = [...groupBy(reports.filter(isScored), ({ driver = "" }) => driver)];
+  const groups = [...group(reports.filter(isScored), ({ driver = "" }) => driver)];
   if (groups.length < 2) return undefined;
   return groups.map(([driver, own]) => standingOf(driver || "(unnamed)", own)).sort((a, b) => b.overall - a.overall);
 }

@@ -7,7 +7,7 @@ import type { Vehicle } from "./vehicle.js";
 export const GPS_CHANNELS = ["heading", "latitude", "longitude"] as const;
 
 /** In the North Atlantic, so that a simulated drive meets no real road or trip. */
-const START = { latitude: 45, longitude: -35 };
+export const START = { latitude: 45, longitude: -35 };
 /** The error of a fix, in metres, and the share of it that the next one keeps. */
 const ERROR = { spread: 2, kept: 0.95 };
 

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { concat, from, lastValueFrom, throwError, toArray } from "rxjs";
 import { describe, expect, test } from "vitest";
 import {
@@ -30,7 +30,7 @@ describe.each(["can", "obd", "full"])("a drive by the %s logger", (logger) => {
 
   test("cut off at any point, raises the same alerts up to there", async () => {
     await fc.assert(
-      fc.asyncProperty(row, async (end) => {
+      fc.property(row, async (end) => {
         const cut = await alertsIn(readLog("cut", () => [Buffer.from(csvOf(samples.slice(0, end + 1)))]));
         const { time } = samples[end];
         expect(raised(cut)).toEqual(raised(whole.alerts.filter(({ raisedAt }) => raisedAt <= time)));
@@ -43,7 +43,7 @@ describe.each(["can", "obd", "full"])("a drive by the %s logger", (logger) => {
 
   test("split into any chunks, raises the same alerts", async () => {
     await fc.assert(
-      fc.asyncProperty(fc.array(fc.nat(bytes.length), { maxLength: 300 }), async (cuts) => {
+      fc.property(fc.array(fc.nat(bytes.length), { maxLength: 300 }), async (cuts) => {
         const ends = [...cuts.sort((a, b) => a - b), bytes.length];
         const chunks = ends.map((end, index) => bytes.subarray(ends[index - 1] ?? 0, end));
         expect(await alertsIn(readLog("chunks", () => chunks))).toEqual(whole.alerts);

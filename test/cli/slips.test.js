@@ -2,7 +2,7 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { BEND, careful, driveAlong } from "../roads/maps.js";
-import { scratch } from "../support/command.js";
+import { modewatch, scratch } from "../support/command.js";
 import { csvOf } from "../support/drives.js";
 import { newUser } from "../support/user.js";
 
@@ -35,4 +35,15 @@ test("a driver's name that is too long to keep is refused, and the settings stil
   await user.succeed("settings", "--units", "mph", "--driver", "x".repeat(200));
   expect(await user.run("settings", "--driver", "y".repeat(201))).toMatchObject({ status: 2 });
   expect(await user.succeed("settings")).toMatch(/mph.*Driver: x{200}/);
+});
+
+test("simulate replaces its own drives, and not a real log with the same columns", async () => {
+  const [own, plain] = [scratch("own.csv"), scratch("plain.csv")];
+  const simulate = async (path, ...flags) =>
+    (await modewatch(["simulate", "--seconds", "9", "-o", path, ...flags])).status;
+  expect([await simulate(own), await simulate(own, "--seed", "2", "--no-gps")]).toEqual([0, 0]);
+  expect([await simulate(plain, "--no-gps"), await simulate(plain, "--no-gps")]).toEqual([0, 0]);
+  const text = "time_s,speed_kmh,throttle_pct,steering_deg\n0,31,12,1\n1,32,12,2\n";
+  const real = scratch("real.csv", text);
+  expect([await simulate(real, "--no-gps"), readFileSync(real, "utf8")]).toEqual([2, text]);
 });

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect } from "vitest";
 import { normal, seededRandom } from "../../src/cluster/random.js";
 
@@ -15,8 +15,8 @@ export function blobs(k, count, dimension, seed, apart = 12) {
   return { labels, rows: labels.map((label) => centres[label].map((value) => value + normal(random))) };
 }
 
-/** Tie-free points in 1 to 8 dimensions, in blobs that overlap. */
-export function cloud(least, most, mostDimensions = 8) {
+/** Tie-free points in 1 to 14 dimensions, in blobs that overlap. */
+export function cloud(least, most, mostDimensions = 14) {
   return fc
     .tuple(
       fc.integer({ min: 1, max: 5 }),

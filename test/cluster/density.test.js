@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
   adjustedRandIndex,
@@ -20,8 +20,8 @@ const manhattan = (a, b) => a.reduce((sum, value, axis) => sum + Math.abs(value 
 const plain = ({ labels, core }) => ({ labels: [...labels], core: [...core] });
 
 describe("DBSCAN", () => {
-  test("equals the textbook's, border points and all", () => {
-    fc.assert(
+  test("equals the textbook's, border points and all", async () => {
+    await fc.assert(
       fc.property(cloud(10, 700), share, minPoints, (rows, part, least) => {
         const eps = epsFor(rows, part);
         expect(plain(dbscan(fromRows(rows), { eps, minPoints: least }))).toEqual(naiveDbscan(rows, eps, least));
@@ -29,8 +29,8 @@ describe("DBSCAN", () => {
     );
   });
 
-  test("does so on whole numbers, with repeats and distances of exactly eps", () => {
-    fc.assert(
+  test("does so on whole numbers, with repeats and distances of exactly eps", async () => {
+    await fc.assert(
       fc.property(cloud(10, 700, 3), fc.integer({ min: 1, max: 70 }), (smooth, least) => {
         const rows = smooth.map((row) => row.map((value) => Math.round(2 * value)));
         expect(plain(dbscan(fromRows(rows), { eps: 1, minPoints: least }))).toEqual(naiveDbscan(rows, 1, least));
@@ -54,8 +54,8 @@ describe("OPTICS", () => {
     expectClose(fast.coreDistances, naive.coreDistances);
   }
 
-  test("equals the textbook's", () => {
-    fc.assert(
+  test("equals the textbook's", async () => {
+    await fc.assert(
       fc.property(cloud(12, 300), fc.option(share), minPoints, (rows, part, least) => {
         const maxEps = part === null ? Infinity : epsFor(rows, part);
         expectOrdering(optics(fromRows(rows), { maxEps, minPoints: least }), naiveOptics(rows, maxEps, least));
@@ -71,8 +71,8 @@ describe("OPTICS", () => {
     );
   });
 
-  test("gives DBSCAN's core clusters for any smaller eps, with repeated points too", () => {
-    fc.assert(
+  test("gives DBSCAN's core clusters for any smaller eps, with repeated points too", async () => {
+    await fc.assert(
       fc.property(cloud(20, 400), share, (distinct, part) => {
         const points = fromRows([...distinct, ...distinct.slice(0, 15), ...distinct.slice(0, 5)]);
         const eps = epsFor(distinct, part);

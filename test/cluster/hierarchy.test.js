@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { agglomerative, cutByCount, cutByHeight, fromRows, LINKAGES } from "../../src/cluster/index.js";
 import { blobs, cloud, expectClose } from "./clouds.js";
@@ -32,8 +32,8 @@ test.each([
 });
 
 describe.each(LINKAGES)("%s linkage", (linkage) => {
-  test("equals the textbook's", () => {
-    fc.assert(
+  test("equals the textbook's", async () => {
+    await fc.assert(
       fc.property(cloud(2, 130), (rows) =>
         expectMerges(dendrogramOf(fromRows(rows), linkage), naiveLinkage(rows, linkage)),
       ),

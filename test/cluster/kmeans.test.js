@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { chooseKSteps, fromRows, kmeans, kmeansSteps, runToEnd, toRows } from "../../src/cluster/index.js";
 import { blobs, cloud, expectClose } from "./clouds.js";
@@ -36,8 +36,8 @@ test("heights and weights settle as on paper", () => {
   expectClose(centres.data, [182.5, 75.33, 165.83, 66], 0.005);
 });
 
-test("it equals plain Lloyd iteration", () => {
-  fc.assert(
+test("it equals plain Lloyd iteration", async () => {
+  await fc.assert(
     fc.property(cloud(20, 1500), fc.integer({ min: 1, max: 9 }), (rows, k) => {
       const init = rows.slice(0, k);
       const plain = naiveKMeans(rows, init);

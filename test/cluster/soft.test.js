@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import {
   fromRows,
@@ -12,8 +12,8 @@ import {
 import { blobs, cloud, expectClose } from "./clouds.js";
 import { distance, naiveEmRound, naiveFuzzyRound, naiveSomRound } from "./naive.js";
 
-test("a round of fuzzy c-means equals the textbook's", () => {
-  fc.assert(
+test("a round of fuzzy c-means equals the textbook's", async () => {
+  await fc.assert(
     fc.property(cloud(60, 200), fc.constantFrom(1.5, 2, 3), (rows, fuzziness) => {
       const fitFor = (maxRounds) => fuzzyCMeans(fromRows(rows), { k: 3, fuzziness, maxRounds, tolerance: 0 });
       const naive = naiveFuzzyRound(rows, toRows(fitFor(1).centres), fuzziness);
@@ -25,8 +25,8 @@ test("a round of fuzzy c-means equals the textbook's", () => {
 });
 
 describe("the Gaussian mixture", () => {
-  test("makes rounds of EM as the textbook does", () => {
-    fc.assert(
+  test("makes rounds of EM as the textbook does", async () => {
+    await fc.assert(
       fc.property(cloud(150, 300), (rows) => {
         const fitFor = (maxRounds) => gaussianMixture(fromRows(rows), { k: 3, maxRounds, tolerance: 0 });
         const naive = naiveEmRound(rows, fitFor(1).components);
@@ -64,8 +64,8 @@ describe("the recursive mixture", () => {
 });
 
 describe("the self-organising map", () => {
-  test("makes a round as the textbook does", () => {
-    fc.assert(
+  test("makes a round as the textbook does", async () => {
+    await fc.assert(
       fc.property(cloud(30, 200), (rows) => {
         const [start, first] = selfOrganisingMapSteps(fromRows(rows), { mapSize: 6, k: 2 });
         expectClose(first.centres.data, naiveSomRound(rows, toRows(start.centres), 2).flat());

@@ -1,5 +1,5 @@
 // Faults that real cars and loggers have, each at several rates and speeds.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { openLog } from "../../src/index.js";
 import {
@@ -165,13 +165,13 @@ describe("however readings are grouped into rows", () => {
         .map((part, at) => ({ time: time + at / 1e4, ...part }));
     });
 
-  test("the alerts are the same", () => {
+  test("the alerts are the same", async () => {
     const options = fc.record({
       seed: fc.nat(99),
       rate: fc.constantFrom(1, 10, 50),
       logger: fc.constantFrom("can", "obd", "full"),
     });
-    fc.assert(
+    await fc.assert(
       fc.property(options, fc.array(fc.nat(2), { minLength: 2, maxLength: 40 }), (own, choices) => {
         const samples = simulated({ route: "country", style: "aggressive", seconds: 90, episodes: 4, ...own });
         expect(alertsOf(regroup(samples, choices))).toEqual(alertsOf(samples));

@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { seededRandom } from "../../src/cluster/random.js";
 import { lateralFromSteering, TYPICAL_CAR } from "../../src/drive/car.js";
@@ -158,11 +158,11 @@ describe("bends", () => {
   });
 });
 
-test("any readings at all give finite Motion, and state that survives JSON", () => {
+test("any readings at all give finite Motion, and state that survives JSON", async () => {
   const reading = fc.option(fc.oneof(fc.double(), fc.integer({ min: -50, max: 300 })), { nil: undefined });
   const names = ["speed", "throttle", "steering", "lateral", "longitudinal", "yaw", "heading", "rpm"];
   const readings = fc.record(Object.fromEntries(names.map((name) => [name, reading])));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(readings, { minLength: 50, maxLength: 200 }), fc.nat(), (rows, seed) => {
       const random = seededRandom(seed);
       let time = 0;

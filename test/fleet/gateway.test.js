@@ -1,7 +1,7 @@
 import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { deleteVehicle, storedBatches } from "../../src/fleet/archive.js";
 import { openLog } from "../../src/index.js";
@@ -298,7 +298,7 @@ describeWithProgram("nats-server")("the gateway", () => {
       { requiredKeys: [] },
     );
     await fc.assert(
-      fc.asyncProperty(anything, async (json) => /^[24]00 /.test(await answerTo("", JSON.stringify(json)))),
+      fc.property(anything, async (json) => /^[24]00 /.test(await answerTo("", JSON.stringify(json)))),
       { numRuns: 60 },
     );
   });

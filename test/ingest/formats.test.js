@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { recognise } from "../../src/ingest/lexicon/recognise.js";
 import { BUILT_IN_MODEL } from "../../src/model/built-in.js";
@@ -20,9 +20,9 @@ describe.each(Object.entries(LOGS))("%s", (format, text) => {
     }
   });
 
-  test("gives the same samples however its bytes are split", () => {
+  test("gives the same samples however its bytes are split", async () => {
     const crlf = text.replaceAll("\n", "\r\n");
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(fc.nat(), { maxLength: 60 }), (cuts) => {
         expect(parse(crlf, { dbc: DBC, cuts })).toEqual(parse(crlf, { dbc: DBC }));
       }),

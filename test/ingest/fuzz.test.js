@@ -1,5 +1,5 @@
 // Damaged input gives a result or a clear error, and the same one however its bytes are split.
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { from, lastValueFrom, toArray } from "rxjs";
 import { expect, test } from "vitest";
 import { parseBatch, samplesAfter } from "../../src/fleet/batch.js";
@@ -73,7 +73,7 @@ const ONCE_FAILED = [
 
 test.each(Object.entries(LOGS))("a %s log", (_, text) => {
   const longer = text + text.split("\n").slice(-3).join("\n");
-  const property = fc.asyncProperty(edits, edits, async (logEdits, dbcEdits) => {
+  const property = fc.property(edits, edits, async (logEdits, dbcEdits) => {
     const log = mutate(longer, logEdits);
     const dbc = logEdits.length > 2 ? mutate(DBC, dbcEdits) : DBC;
     const whole = await outcomeOf(() => parse(log, { dbc }));
@@ -90,23 +90,19 @@ test("a drive with wild times", () => {
     fc.constantFrom(1e16, -1e16, 3600, 1e6, 1e9),
   );
   const change = fc.record({ row: fc.nat(59), leap, lasts: fc.boolean() });
-  const property = fc.asyncProperty(
-    fc.array(change, { maxLength: 4 }),
-    fc.constantFrom(0.1, 2),
-    (changes, interval) => {
-      const offsetAt = (at) => changes.findLast(({ row, lasts }) => row === at || (lasts && row < at))?.leap ?? 0;
-      return expectAllToEnd(
-        Array.from({ length: 60 }, (_, at) => ({ time: offsetAt(at) + interval * at, speed: 50 + (at % 7) })),
-      );
-    },
-  );
+  const property = fc.property(fc.array(change, { maxLength: 4 }), fc.constantFrom(0.1, 2), (changes, interval) => {
+    const offsetAt = (at) => changes.findLast(({ row, lasts }) => row === at || (lasts && row < at))?.leap ?? 0;
+    return expectAllToEnd(
+      Array.from({ length: 60 }, (_, at) => ({ time: offsetAt(at) + interval * at, speed: 50 + (at % 7) })),
+    );
+  });
   return fc.assert(property, { numRuns });
 });
 
 test("a table of numbers", () => {
   // Only rows beyond those that tell the layout are read as bytes.
   const head = `x;name;y\n${"1;a;2\n".repeat(200)}`;
-  const property = fc.asyncProperty(edits, async (list) => {
+  const property = fc.property(edits, async (list) => {
     const tail = Buffer.from(mutate("1,5;b;-2\n3.25;c;4e1\n.5;;7\n", list));
     const read = (chunks) => outcomeOf(() => readNumericTable([Buffer.from(head), ...chunks], "log"));
     const whole = await read([tail]);
@@ -117,7 +113,7 @@ test("a table of numbers", () => {
 });
 
 test("a map extract", () => {
-  const property = fc.asyncProperty(edits, async (list) => {
+  const property = fc.property(edits, async (list) => {
     const map = new MapReader();
     await outcomeOf(() => readOsmXml("log", [Buffer.from(mutate(osmOf([BEND, { maxspeed: "70" }]), list))], map));
     const network = map.finish();
@@ -137,7 +133,7 @@ test.each([
   ["teslamate/cars/1/location", '{"latitude":52,"longitude":4}'],
   ["car/speed_kmh", "48.5"],
 ])("a message on %s", (topic, text) => {
-  const property = fc.asyncProperty(fc.array(edits, { maxLength: 8 }), async (lists) => {
+  const property = fc.property(fc.array(edits, { maxLength: 8 }), async (lists) => {
     const messages = [[], ...lists].map((list) => ({ topic, payload: mutate(text, list) }));
     const samples = await lastValueFrom(from(messages).pipe(samplesInMessages("log", {}), toArray()));
     expect(samples.length).toBeGreaterThan(0);
@@ -146,19 +142,19 @@ test.each([
   return fc.assert(property, { numRuns });
 });
 
-test("a fleet's batch", () => {
+test("a fleet's batch", async () => {
   const text =
     '{"version":1,"trip":"t","first":0,"columns":["time_s","speed_kmh"],"rows":[[0,50],[1,null],[2,51]],"driver":"Ana"}';
   const property = fc.property(edits, (list) => {
     const batch = parseBatch(mutate(text, list));
     if (typeof batch !== "string") expectFiniteModes(samplesAfter(batch, 0));
   });
-  fc.assert(property, { numRuns });
+  await fc.assert(property, { numRuns });
 });
 
 test("a model", () => {
   const samples = [0, 1, 1, 2].map((time, at) => ({ time, speed: 50 + at, steering: 30 * at, throttle: 25 * at }));
-  const property = fc.asyncProperty(edits, async (list) => {
+  const property = fc.property(edits, async (list) => {
     const model = await outcomeOf(() => parseModel(mutate(JSON.stringify(BUILT_IN_MODEL), list.slice(0, 1))));
     if (model.modes) expectFiniteModes(samples, model);
   });
@@ -167,8 +163,8 @@ test("a model", () => {
 
 test.each(["7E8 10 08 41 0D 32 0C 1F 40\r7E8 21 49 66", "008\r0: 41 0D 32 0C 1F 40\r1: 49 66", "48 6B 10 41 0D 32 43"])(
   "a dongle's reply such as %j",
-  (reply) => {
+  async (reply) => {
     const isWhole = (list) => [...parseReply(mutate(reply, list).split("\r")).values.values()].every(Number.isInteger);
-    fc.assert(fc.property(edits, isWhole), { numRuns });
+    await fc.assert(fc.property(edits, isWhole), { numRuns });
   },
 );

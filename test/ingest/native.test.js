@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { PlainRow } from "../../src/ingest/formats/plain-row.js";
 import { LogParser } from "../../src/ingest/log-parser.js";
@@ -71,13 +71,13 @@ test("an endless line is refused before it fills memory", () => {
   }).toThrow("longer than 1 MB");
 });
 
-test("the quick number reader equals Number", () => {
+test("the quick number reader equals Number", async () => {
   const decimal = fc.oneof(
     fc.double({ noNaN: true, noDefaultInfinity: true }).map(String),
     fc.stringMatching(/^-?\d{1,10}\.\d{0,9}$/),
   );
   const row = new PlainRow(",", Float64Array.of(0, 1), Number);
-  fc.assert(
+  await fc.assert(
     fc.property(decimal, (text) => {
       expect(row.read(Buffer.from(`x,${text}\n`), 0)).toBe(text.length + 3);
       expect(row.values[1]).toBe(Number(text));

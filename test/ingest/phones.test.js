@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
 import { expect, test } from "vitest";
 import { InputError } from "../../src/index.js";
@@ -40,17 +40,20 @@ const TRACKS = {
   ).join("\n"),
 };
 
-test.each(Object.entries(TRACKS))("%s gives the speed and rising times, however its bytes are split", (_, text) => {
-  const whole = parse(text);
-  expect(speedsIn(whole)).toEqual([72]);
-  expect(whole.samples.at(-1).time - whole.samples[0].time).toEqual(
-    expect.toSatisfy((span) => span >= 29 && span <= 30),
-  );
-  fc.assert(
-    fc.property(fc.array(fc.nat()), (cuts) => void expect(parse(text, { cuts }).samples).toEqual(whole.samples)),
-    { numRuns: 15 },
-  );
-});
+test.each(Object.entries(TRACKS))(
+  "%s gives the speed and rising times, however its bytes are split",
+  async (_, text) => {
+    const whole = parse(text);
+    expect(speedsIn(whole)).toEqual([72]);
+    expect(whole.samples.at(-1).time - whole.samples[0].time).toEqual(
+      expect.toSatisfy((span) => span >= 29 && span <= 30),
+    );
+    await fc.assert(
+      fc.property(fc.array(fc.nat()), (cuts) => void expect(parse(text, { cuts }).samples).toEqual(whole.samples)),
+      { numRuns: 15 },
+    );
+  },
+);
 
 test("a sentence with no fix, an empty speed or a wrong checksum gives no speed of 0", () => {
   const odd = [
@@ -112,7 +115,7 @@ test("a damaged track or zip gives samples or a clear error", async () => {
     zipOf(sensorLoggerFiles(sensed(4, TEST_DRIVE))),
   ];
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(255)), { minLength: 1, maxLength: 6 });
-  const damaged = fc.asyncProperty(fc.constantFrom(...originals), edits, async (original, list) => {
+  const damaged = fc.property(fc.constantFrom(...originals), edits, async (original, list) => {
     const bytes = original.slice();
     for (const [at, byte] of list) bytes[at % bytes.length] = byte;
     await read(bytes).then(motionsOf, (error) => expect(error).toBeInstanceOf(InputError));

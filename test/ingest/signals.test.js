@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { dbcOf, framesOf, pedal, speed, steering, yaw } from "./bus.js";
 import { parse, readingsOf } from "./parsing.js";
@@ -29,12 +29,12 @@ const DECOYS = [
   [17, "EPS", ["STEER_ANGLE", "16+", "0.1,-780", "deg"], ["YAW_RATE", "10+", "0.25,-125", "deg/s"]],
 ];
 
-test("look-alikes are passed over, in whatever order the messages come", () => {
+test("look-alikes are passed over, in whatever order the messages come", async () => {
   const real = [
     [1, "ENGINE", kmh("XMISSION_SPEED", speed)],
     [2, "STEERING_ALT", degrees("ANGLE", steering)],
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(fc.shuffledSubarray([...DECOYS, ...real], { minLength: 10 }), (messages) => {
       const parsed = read(messages);
       expect(["speed", "steering", "yaw"].map((channel) => rangeOf(parsed, channel))).toEqual([

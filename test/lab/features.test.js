@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { sortByColour } from "../../src/lab/images/album.js";
 import {
@@ -57,9 +57,9 @@ test("segmenting sees only the chosen channels", () => {
   expect(segment(picture, 2, "blue").regions[1]).toEqual({ colour: RED, share: 0.25 });
 });
 
-test("a picture with no more colours than regions is painted as it was", () => {
+test("a picture with no more colours than regions is painted as it was", async () => {
   const row = fc.array(fc.constantFrom(BLACK, WHITE, RED, GREEN, BLUE), { minLength: 1, maxLength: 30 });
-  fc.assert(
+  await fc.assert(
     fc.property(row, fc.constantFrom("RGB", "grey"), (pixels, channels) => {
       expect(segment(pictureOf(pixels), 5, channels).picture).toEqual(pictureOf(pixels));
     }),

@@ -89,3 +89,10 @@ test.each([
   const { status, stderr } = await modewatch(["learn", log, "--features", `speed,${feature}`, "-o", scratch("m.json")]);
   expect([status, stderr]).toEqual([2, expect.stringMatching(cause)]);
 });
+
+test("a signal counts when it comes in a row of its own, within the same instant as the speed", async () => {
+  const model = await markedModel("brake pressure", scratch("drive.csv", TABLE));
+  const rows = DRIVE.map(({ time, speed, bar }) => `${time},${speed},\n${time + 0.001},,${bar}\n`);
+  const log = scratch("split.csv", `time_s,speed_kmh,Brake pressure (bar)\n${rows.join("")}`);
+  expect(jsonLines(await succeed(["alerts", log, "--json", "--model", model]))).toHaveLength(RIDING.length);
+});

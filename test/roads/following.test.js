@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { restoreTrip } from "../../src/index.js";
 import { RoadLearner } from "../../src/roads/from-drives.js";
@@ -22,7 +22,7 @@ test.each([
   ["earlier drives", () => learnedFrom(driveAlong(BEND, careful, 1), driveAlong(BEND, careful, 2))],
 ])("from %s, a careless driver is warned in time and a careful one not at all", async (_, make) => {
   const roads = await make();
-  forAnyNoise((seed) => {
+  await forAnyNoise((seed) => {
     const [first] = judged(driveAlong(BEND, careless, seed), roads).bends;
     expect(first).toMatchObject({ level: "caution", cause: "road", raisedAt: near(26.5, 2) });
     expect(first.advice).toMatch(/^Bend ahead: (35|40|45|50)$/);
@@ -44,7 +44,7 @@ test("a bend in a slip road, or in the way that one pass of five took, is not wa
     roadsOf([STRAIGHT], [BEND.slice(1), { highway: "primary_link" }]),
     await learnedFrom(turning, ...usual),
   ])
-    forAnyNoise((seed) => {
+    await forAnyNoise((seed) => {
       expect(judged(driveAlong(STRAIGHT, careless, seed), roads).bends).toEqual([]);
     });
 });
@@ -55,7 +55,7 @@ test("a pass that came in from a side road leaves no bend in the road that it jo
     driveAlong(BEND.toReversed(), () => 36),
     ...usual,
   );
-  forAnyNoise((seed) => {
+  await forAnyNoise((seed) => {
     expect(
       judged(
         driveAlong(STRAIGHT.toReversed(), () => 85, seed),
@@ -65,7 +65,7 @@ test("a pass that came in from a side road leaves no bend in the road that it jo
   });
 });
 
-test("the limit is never that of a bridge or of a street alongside, and ends with the map", () => {
+test("the limit is never that of a bridge or of a street alongside, and ends with the map", async () => {
   const roads = roadsOf(
     [STRAIGHT, { maxspeed: "80" }],
     [
@@ -83,7 +83,7 @@ test("the limit is never that of a bridge or of a street alongside, and ends wit
       { maxspeed: "30", highway: "residential" },
     ],
   );
-  forAnyNoise((seed) => {
+  await forAnyNoise((seed) => {
     const { limits, speeding } = judged(
       driveAlong(
         [

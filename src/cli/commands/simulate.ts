@@ -6,7 +6,7 @@ import { isLog } from "../../node/files/open-log.js";
 import { replaceFile } from "../../node/files/replace-file.js";
 import { STYLES } from "../../simulate/driver.js";
 import { LOGGERS } from "../../simulate/instruments.js";
-import { GPS_CHANNELS } from "../../simulate/receiver.js";
+import { GPS_CHANNELS, START } from "../../simulate/receiver.js";
 import { ROUTE_KINDS } from "../../simulate/route.js";
 import { SIMULATION_DEFAULTS as DEFAULTS, type SimulationOptions, simulate } from "../../simulate/simulate.js";
 import { clockTime } from "../../ui/words.js";
@@ -20,6 +20,8 @@ interface Flags extends SimulationOptions {
 }
 
 const MONTH = 30 * 86_400;
+/** The first fix lies this near to the start, noise and all. */
+const START_DEGREES = 0.001;
 const CHUNK_LENGTH = 2 ** 16;
 
 export function addSimulate(program: Command): void {
@@ -42,10 +44,12 @@ export function addSimulate(program: Command): void {
     .option("--seed <number>", "the same seed gives the same drive", parseSeed, DEFAULTS.seed)
     .addHelpText("after", "\nExample:\n  modewatch simulate --route country --episodes 3 -o drive.csv")
     .action(async ({ output, labels, ...options }: Flags) => {
-      if (output !== undefined && !(await isSimulated(output))) await refuseToReplace(output, []);
+      const channels = channelsOf(LOGGERS[options.logger], options.gps);
+      const beginning = () => chunksOf(simulate(options).samples, channels).next().value;
+      if (output !== undefined && !(await isSimulated(output, beginning))) await refuseToReplace(output, []);
       if (labels !== undefined) await refuseToReplace(labels, []);
       const { samples, episodes } = simulate(options);
-      const text = chunksOf(samples, channelsOf(LOGGERS[options.logger], options.gps));
+      const text = chunksOf(samples, channels);
       if (output !== undefined) await replaceFile(output, text);
       else for (const chunk of text) await printInStep(chunk);
 
@@ -62,14 +66,15 @@ const channelsOf = (logged: readonly Channel[], hasGps: boolean) => [
   ...new Set([...logged, ...(hasGps ? GPS_CHANNELS : [])]),
 ];
 
-/** An earlier simulated drive may be replaced, and is told by its header. */
-async function isSimulated(path: string): Promise<boolean> {
+/** A simulated drive may be replaced. It starts at sea, or it begins just as the new one does. */
+async function isSimulated(path: string, beginning: () => string): Promise<boolean> {
   if (!(await isLog(path))) return false;
-  const headers = Object.values(LOGGERS).flatMap((logged) =>
-    [true, false].map((hasGps) => headerLine(channelsOf(logged, hasGps))),
-  );
-  for await (const chunk of bytesAt(path))
-    return headers.some((header) => new TextDecoder().decode(chunk).startsWith(header));
+  for await (const chunk of bytesAt(path)) {
+    const text = new TextDecoder().decode(chunk.subarray(0, CHUNK_LENGTH / 2));
+    const [latitude, longitude] = (text.split("\n")[1] ?? "").split(",").slice(-2).map(Number);
+    const isAtSea = Math.hypot(latitude - START.latitude, longitude - START.longitude) < START_DEGREES;
+    return isAtSea || beginning().startsWith(text);
+  }
   return false;
 }
 

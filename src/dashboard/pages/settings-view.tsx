@@ -3,7 +3,7 @@ import { LIMIT_PRESETS } from "../../drive/limits.js";
 import { FUEL_UNITS, fuelUnitOf, SPEED_UNITS } from "../../drive/units.js";
 import { formatModel } from "../../model/model.js";
 import type { MonitorSettings } from "../../monitor/events.js";
-import type { Preferences } from "../../monitor/preferences.js";
+import type { LimitPreset, Preferences } from "../../monitor/preferences.js";
 import { modelNameOf, presetOf } from "../../monitor/preferences.js";
 import { download } from "../../ui/download.js";
 import { numberIn, Select, TextField } from "../../ui/fields.js";
@@ -15,7 +15,10 @@ import { tileSource } from "./logbook/map.js";
 import { ResultNote } from "./result-note.js";
 import { useAction } from "./use-action.js";
 
-const LIMIT_TITLES = { dry: "Dry road", wet: "Wet road", snow: "Snow", van: "Van" };
+const LIMIT_TITLES = { dry: "Dry road", wet: "Wet road", snow: "Snow", van: "Van", truck: "Truck" } satisfies Record<
+  LimitPreset,
+  string
+>;
 const SOUNDS = { voice: "Voice", tone: "Tone only", off: "Off" };
 const keysOf = <Table extends object>(table: Table) => Object.keys(table) as (keyof Table & string)[];
 

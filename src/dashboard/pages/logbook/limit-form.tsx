@@ -1,6 +1,7 @@
 import type { Position } from "../../../drive/track.js";
 import type { SpeedUnit } from "../../../drive/units.js";
 import { SPEED_UNITS } from "../../../drive/units.js";
+import { HIGHEST_CORRECTION } from "../../../roads/roads.js";
 import { numberIn, TextField } from "../../../ui/fields.js";
 import type { LogbookClient } from "../../client.js";
 import { ResultNote } from "../result-note.js";
@@ -13,7 +14,8 @@ export function LimitForm({ client, place, units }: { client: LogbookClient; pla
     action.run(async () => {
       const limit = numberIn(text, "the speed limit");
       if (limit === undefined) return undefined;
-      if (!(limit >= 0 && limit <= 300)) throw new Error("a speed limit is from 1 to 300, or 0 for none");
+      if (!(limit >= 0 && limit <= HIGHEST_CORRECTION))
+        throw new Error(`a speed limit is from 1 to ${HIGHEST_CORRECTION}, or 0 for none`);
       const { latitude, longitude } = place;
       return client.send({ type: "correct", latitude, longitude, limit: limit * SPEED_UNITS[units] });
     });

@@ -73,7 +73,7 @@ export function ModeEditor({ client, settings }: { client: Client; settings: Mon
             </select>
             <span class="quiet typical">
               {Math.round(typical.speed / SPEED_UNITS[units])} {units}
-              {typical.throttle !== undefined && `, ${Math.round(typical.throttle)}% throttle`}
+              {typical.throttle !== undefined && `, ${Math.min(100, Math.round(typical.throttle))}% throttle`}
               {` · ${percent(risk)} risk`}
             </span>
             <span
