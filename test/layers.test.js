@@ -7,7 +7,7 @@ const PORTABLE =
   "drive cluster model roads ui ingest learn classify simulate trip report monitor logbook dashboard".split(" ");
 const FOLDERS = [...PORTABLE, "node", "phone", "lab", "fleet", "cli", "index.ts"];
 const BROWSER_PACKAGES =
-  /^(rxjs|zod|papaparse|flatqueue|p-limit|preact|@preact\/signals|preact-render-to-string|d3-array|uplot|flatbush|leaflet|fflate|saxes|nmea-simple|socket\.io-client)($|\/)/;
+  /^(rxjs|zod|papaparse|flatqueue|tinyqueue|p-limit|preact|@preact\/signals|preact-render-to-string|d3-array|uplot|flatbush|leaflet|fflate|saxes|nmea-simple|socket\.io-client)($|\/)/;
 
 const folderOf = (path) => path.split(sep)[0];
 const files = readdirSync("src", { recursive: true })

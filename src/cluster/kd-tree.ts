@@ -31,6 +31,13 @@ export function leafSizeFor({ dimension }: Points, usual: number): number {
   return usual * Math.min(6, Math.max(1, Math.floor(dimension / 3)));
 }
 
+/** For each input point, its place in the tree. */
+export function placesOf({ order }: KdTree): Int32Array {
+  const places = new Int32Array(order.length);
+  for (let place = 0; place < order.length; place++) places[order[place]] = place;
+  return places;
+}
+
 /** Writes the bounding box of the points from `start` up to `end` into `boxes` at offset `at`. */
 function measureBox({ data, dimension }: Points, start: number, end: number, boxes: Float64Array, at: number) {
   for (let axis = 0; axis < dimension; axis++) {

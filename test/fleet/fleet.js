@@ -8,7 +8,7 @@ import { jsonLines, modewatch, scratch, start, succeed } from "../support/comman
 import { csvOf, simulated } from "../support/drives.js";
 import { freePort, startProgram } from "../support/servers.js";
 
-export const eventually = (read, timeout = 40_000) => expect.poll(read, { timeout, interval: 300 });
+export const eventually = (read, timeout = 40_000) => expect.poll(() => read(), { timeout, interval: 300 });
 
 const isListening = (port) =>
   new Promise((answer) => {

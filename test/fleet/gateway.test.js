@@ -93,7 +93,7 @@ describeWithProgram("nats-server")("the gateway", () => {
     const { url, send } = await startFleet();
     const expected = await localAlerts(csvOf(FIXES));
     expect(expected.length).toBeGreaterThan(2);
-    const [shuffled] = fc.sample(fc.shuffledSubarray([...FIXES, ...FIXES], { minLength: 2 * FIXES.length }), {
+    const [shuffled] = await fc.sample(fc.shuffledSubarray([...FIXES, ...FIXES], { minLength: 2 * FIXES.length }), {
       numRuns: 1,
       seed: 1,
     });

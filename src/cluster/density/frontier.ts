@@ -1,7 +1,7 @@
-import { buildKdTree, type KdTree, leafSizeFor } from "../kd-tree.js";
+import TinyQueue from "tinyqueue";
+import { buildKdTree, leafSizeFor, placesOf } from "../kd-tree.js";
 import type { Points } from "../points.js";
-import { Probe } from "../probe.js";
-import { NeighbourSearch } from "../tree-search.js";
+import { NeighbourSearch, TreeSearch } from "../tree-search.js";
 
 export interface Ordering {
   /** The points' indices, in the order of the reachability plot. */
@@ -14,110 +14,109 @@ export interface Ordering {
 const LEAF_SIZE = 24;
 const NONE = -1;
 
+/** A visited core point, and the unvisited one that it reaches best. */
+interface Lead {
+  from: number;
+  core: number;
+  to: number;
+  /** The index of `to` in the input. As in scikit-learn, a tie goes to the point that came first. */
+  index: number;
+  reach: number;
+}
+
 /**
- * The points that OPTICS has yet to visit, in a kd-tree. Each node knows its next point, which makes the tree a priority
- * queue, and its worst reachability, which lets an update pass it over. Distances are squared, and points are places.
+ * The order in which OPTICS visits points. Each visited point waits in a queue under its best lead, and looks again
+ * only when that lead has been taken and comes up, as a stale lead is still a floor. Distances are squared, and points
+ * are known by their place in the tree.
  */
-export class Frontier {
-  private readonly tree: KdTree;
-  private readonly reach: Float64Array;
+export class Frontier extends TreeSearch {
   private readonly visited: Uint8Array;
-  private readonly nexts: Int32Array;
-  private readonly worsts: Float64Array;
+  /** How many points of each node are still to visit. */
+  private readonly waiting: Int32Array;
   private readonly limit: number;
-  /** The point in hand, and its core distance. */
-  private readonly probe: Probe;
-  private from = 0;
-  private core = 0;
+  private readonly leads = new TinyQueue<Lead>([], (a, b) => a.reach - b.reach || a.index - b.index);
+  private lead: Lead = { from: NONE, core: 0.5, to: NONE, index: NONE, reach: 0.5 };
 
   constructor(
     points: Points,
     private readonly minPoints: number,
     maxEps: number,
   ) {
-    this.tree = buildKdTree(points, leafSizeFor(points, LEAF_SIZE));
-    const { order, rights } = this.tree;
-    this.reach = new Float64Array(order.length).fill(Infinity);
+    super(buildKdTree(points, leafSizeFor(points, LEAF_SIZE)));
+    const { order, starts, ends } = this.tree;
     this.visited = new Uint8Array(order.length);
-    this.nexts = new Int32Array(rights.length);
-    this.worsts = new Float64Array(rights.length);
+    this.waiting = ends.map((end, node) => end - starts[node]);
     this.limit = maxEps ** 2;
-    this.probe = new Probe(points);
-    for (let node = rights.length - 1; node >= 0; node--) this.summarise(node);
   }
 
   walk(): Ordering {
     const { order } = this.tree;
     const search = new NeighbourSearch(this.tree, this.minPoints);
+    const places = placesOf(this.tree);
     const ordering = new Int32Array(order.length);
     const [reachability, coreDistances] = [new Float64Array(order.length), new Float64Array(order.length)];
-    for (let step = 0; step < order.length; step++) {
-      this.from = this.nexts[0];
-      const core = search.reachOf(this.from);
-      this.core = core <= this.limit ? core : Infinity;
-      this.visited[this.from] = 1;
-      this.probe.aim(this.tree.points.data, this.from);
-      this.spread(0);
-      ordering[step] = order[this.from];
-      reachability[ordering[step]] = Math.sqrt(this.reach[this.from]);
-      coreDistances[ordering[step]] = Math.sqrt(this.core);
+    for (let step = 0, firstWaiting = 0; step < order.length; step++) {
+      while (this.visited[places[firstWaiting]]) firstWaiting++;
+      const lead = this.bestLead();
+      const place = lead ? lead.to : places[firstWaiting];
+      const core = search.reachOf(place);
+      const isCore = core <= this.limit && core < Infinity;
+      ordering[step] = order[place];
+      reachability[order[place]] = lead ? Math.sqrt(lead.reach) : Infinity;
+      coreDistances[order[place]] = isCore ? Math.sqrt(core) : Infinity;
+      this.visit(place);
+      if (isCore) this.follow({ from: place, core, to: NONE, index: NONE, reach: core });
     }
     return { ordering, reachability, coreDistances };
   }
 
-  /** Lowers the reachabilities in a node from the point in hand, and tells whether anything in it changed. */
-  private spread(node: number): boolean {
-    const { starts, ends, rights, boxes } = this.tree;
-    const holdsPoint = this.from >= starts[node] && this.from < ends[node];
-    if (!holdsPoint) {
-      if (this.core >= this.worsts[node]) return false;
-      const gap = this.probe.gapTo(boxes, node);
-      if (gap >= this.worsts[node] || gap > this.limit) return false;
-    }
-    let changed = rights[node] === 0 ? this.spreadInLeaf(node) : this.spread(node + 1);
-    if (rights[node] !== 0 && this.spread(rights[node])) changed = true;
-    if (changed || holdsPoint) this.summarise(node);
-    return changed || holdsPoint;
+  private visit(place: number): void {
+    this.visited[place] = 1;
+    for (let node = this.leaves[place]; node !== 0; node = this.parents[node]) this.waiting[node]--;
   }
 
-  private spreadInLeaf(leaf: number): boolean {
-    const { reach, visited, core, limit, probe } = this;
-    const start = this.tree.starts[leaf];
-    const end = this.tree.ends[leaf];
-    const distances = probe.measure(this.tree.points.data, start, end);
-    let changed = false;
+  private bestLead(): Lead | undefined {
+    const { leads, visited } = this;
+    for (let lead = leads.peek(); lead; lead = leads.peek()) {
+      if (!visited[lead.to]) return lead;
+      leads.pop();
+      this.follow(lead);
+    }
+    return undefined;
+  }
+
+  /** Queues a point under its next lead, if it has one. */
+  private follow(lead: Lead): void {
+    lead.to = NONE;
+    lead.reach = this.limit;
+    lead.index = this.visited.length;
+    this.lead = lead;
+    this.best = justAbove(this.limit);
+    this.searchFrom(lead.from);
+    if (lead.to !== NONE) this.leads.push(lead);
+  }
+
+  protected bound(node: number): number {
+    return this.waiting[node] === 0 ? Infinity : this.probe.gapTo(this.tree.boxes, node);
+  }
+
+  protected scan(start: number, end: number): void {
+    const { lead, visited } = this;
+    const { order, points } = this.tree;
+    const distances = this.probe.measure(points.data, start, end);
     for (let place = start; place < end; place++) {
-      const distance = distances[place - start];
-      if (distance >= reach[place] || core >= reach[place] || distance > limit || visited[place]) continue;
-      reach[place] = Math.max(distance, core);
-      changed = true;
+      if (distances[place - start] > lead.reach || visited[place]) continue;
+      const reach = Math.max(distances[place - start], lead.core);
+      if (reach === lead.reach && order[place] > lead.index) continue;
+      lead.to = place;
+      lead.index = order[place];
+      lead.reach = reach;
+      this.best = justAbove(reach);
     }
-    return changed;
   }
+}
 
-  private summarise(node: number): void {
-    const { nexts, worsts, reach, visited } = this;
-    const { starts, ends, rights } = this.tree;
-    if (rights[node] !== 0) {
-      nexts[node] = this.sooner(nexts[node + 1], nexts[rights[node]]);
-      worsts[node] = Math.max(worsts[node + 1], worsts[rights[node]]);
-      return;
-    }
-    let next = NONE;
-    let worst = 0;
-    for (let place = starts[node]; place < ends[node]; place++) {
-      if (visited[place]) continue;
-      next = this.sooner(next, place);
-      if (reach[place] > worst) worst = reach[place];
-    }
-    nexts[node] = next;
-    worsts[node] = worst;
-  }
-
-  /** As in scikit-learn, a tie goes to the point that came first in the input. */
-  private sooner(a: number, b: number): number {
-    if (a === NONE || b === NONE) return a === NONE ? b : a;
-    const { reach } = this;
-    return reach[a] < reach[b] || (reach[a] === reach[b] && this.tree.order[a] < this.tree.order[b]) ? a : b;
-  }
+/** A node that ties with the best so far must still be searched. */
+function justAbove(value: number): number {
+  return value * (1 + 8 * Number.EPSILON) + Number.MIN_VALUE;
 }

@@ -1,6 +1,6 @@
 import { isEuclidean, type PairDistance, pairDistance } from "../distances.js";
 import { collapseDuplicates } from "../duplicates.js";
-import { buildKdTree } from "../kd-tree.js";
+import { buildKdTree, placesOf } from "../kd-tree.js";
 import type { Metric } from "../parameters.js";
 import { checkPoints, checkPositive, checkWhole, countOf, indicesUpTo, type Points, weightOf } from "../points.js";
 import { sampleIndices, seededRandom } from "../random.js";
@@ -40,10 +40,7 @@ export function kDistances(points: Points, options: DensityOptions = {}): Float6
   const { points: distinct, rows } = collapseDuplicates(points);
   const tree = buildKdTree(distinct, LEAF_SIZE);
   const search = new NeighbourSearch(tree, minPoints);
-  const places = new Int32Array(tree.order.length);
-  tree.order.forEach((row, place) => {
-    places[row] = place;
-  });
+  const places = placesOf(tree);
   return Float64Array.from(sample, (point) => Math.sqrt(search.reachOf(places[rows[point]]))).sort();
 }
 

@@ -1,4 +1,8 @@
-import { parseNmeaSentence } from "nmea-simple";
+// The library's index would bring its twenty other sentences into the phone app.
+import { decodeSentence as decodeGga } from "nmea-simple/dist/codecs/GGA.js";
+import { parseStub } from "nmea-simple/dist/codecs/PacketStub.js";
+import { decodeSentence as decodeRmc } from "nmea-simple/dist/codecs/RMC.js";
+import { validNmeaChecksum } from "nmea-simple/dist/helpers.js";
 import { FixWriter } from "./fix-writer.js";
 import type { Context, Format, LineReader } from "./format.js";
 import { parseCell } from "./number.js";
@@ -39,17 +43,20 @@ class NmeaReader implements LineReader {
   }
 
   private readSentence(sentence: string): void {
-    const packet = parseNmeaSentence(sentence);
+    if (!validNmeaChecksum(sentence)) throw new Error("the checksum is wrong");
     // The library makes an empty field 0 and drops milliseconds, so those fields are read here.
     const fields = sentence.split(/[,*]/);
+    const stub = parseStub(fields[0], true);
     if (!CLOCK.test(fields[1])) return;
     const clock = `${fields[1].replace(CLOCK, "$1:$2:$3")}Z`;
-    if (packet.sentenceId === "RMC" && DATE.test(fields[9])) {
+    if (stub.sentenceId === "RMC" && DATE.test(fields[9])) {
+      const packet = decodeRmc(stub, fields);
       this.hasRmc = true;
       const time = this.timekeeper.seconds(`${fields[9].replace(DATE, "$1.$2.$3")} ${clock}`);
       const [speed, course] = [fields[7], fields[8]].map(parseCell);
       this.writer.write(time, packet.status === "valid" ? { ...packet, speed, course } : {});
-    } else if (packet.sentenceId === "GGA" && !this.hasRmc && this.ggaCount++ > 0) {
+    } else if (stub.sentenceId === "GGA" && !this.hasRmc && this.ggaCount++ > 0) {
+      const packet = decodeGga(stub, fields);
       this.writer.write(this.timekeeper.seconds(clock), packet.fixType === "none" ? {} : packet);
     }
   }

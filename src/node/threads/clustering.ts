@@ -25,11 +25,14 @@ export interface Invitation extends Job {
 
 /** With fewer coordinates than these, a method is done before another thread has warmed up. */
 function leastShared({ algorithm, linkage = "ward", restarts, init }: Job["options"], dimension: number): number {
-  if (algorithm === "kmeans") return restarts === 1 || typeof init === "object" ? Infinity : 200_000;
+  // In few dimensions a tree makes the shared phases short, and every thread has to build it.
+  const isRoomy = dimension > 6;
+  if (algorithm === "kmeans") return isRoomy && restarts !== 1 && typeof init !== "object" ? 200_000 : Infinity;
   if (algorithm === "gmm") return 200_000;
-  if (algorithm === "dbscan") return dimension > 4 ? 100_000 : Infinity;
+  if (algorithm === "dbscan") return isRoomy ? 100_000 : Infinity;
   if (algorithm !== "agglomerative" || linkage === "ward" || linkage === "centroid") return Infinity;
-  return linkage === "single" ? 100_000 : 50_000;
+  if (linkage === "single") return isRoomy ? 100_000 : 1_000_000;
+  return 50_000;
 }
 
 /** `cluster` on several cores, with the same result. The calling thread does its share. */
