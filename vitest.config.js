@@ -42,7 +42,7 @@ const project = (name, groupOrder, { setupFiles = [], ...files }) => ({
   },
 });
 
-// Node parses these certificates at every start, which triples its cost, and no test leaves this machine.
+// Node would parse these certificates in many processes, and no test leaves this machine.
 delete process.env.NODE_EXTRA_CA_CERTS;
 
 export default defineConfig({
