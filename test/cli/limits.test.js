@@ -4,7 +4,9 @@ import { COMMAND, runNode, scratch, succeed } from "../support/command.js";
 import { formatTable, parseTable } from "../support/faults.js";
 
 const HEADER = "time_s,speed_kmh,note\n0,50,a\n";
-const inSmallHeap = (megabytes, args, input) => runNode([`--max-old-space-size=${megabytes}`, COMMAND, ...args], input);
+// Beside a large young generation, so small an old one would be collected without pause.
+const inSmallHeap = (megabytes, args, input) =>
+  runNode([`--max-old-space-size=${megabytes}`, "--max-semi-space-size=4", COMMAND, ...args], input);
 const endless = (text) => Buffer.concat([Buffer.from(text), Buffer.alloc(200e6, "7")]);
 
 describe.each([
