@@ -1,4 +1,4 @@
-import { BRISK } from "../drive/limits.js";
+import { BRISK, LIMIT_PRESETS } from "../drive/limits.js";
 import { SPEED_UNITS, type SpeedUnit } from "../drive/units.js";
 import type { AlertKind } from "./assessment.js";
 import type { Setup } from "./setup.js";
@@ -8,6 +8,8 @@ import { LOAD_RELEASE, type Situation } from "./situation.js";
 const NEAR_SLIDING = 1.6;
 /** The wheel is being wound or unwound once the load changes by this many m/s² a second. */
 const WINDING = 2;
+/** The load to aim for is this share of the limit, so that a stricter limit never asks for less slowing. */
+const CALM_SHARE = BRISK.cornering / LIMIT_PRESETS.dry.cornering;
 const SPEED_STEP = 5;
 
 /** What to tell the driver for each kind of alert, in four words at most. */
@@ -35,7 +37,7 @@ function adviseOnBend({ motion, speed, loads }: Situation, { limits, units }: Se
   if (Math.abs(lateral) >= NEAR_SLIDING * limits.cornering) return "Ease off";
   // A warning that comes before the limit is of a bend that will reach it.
   const load = rise > WINDING ? Math.max(loads.cornering, limits.cornering) : loads.cornering;
-  const calmLoad = Math.min(BRISK.cornering, LOAD_RELEASE * Math.min(limits.cornering, load));
+  const calmLoad = Math.min(BRISK.cornering, CALM_SHARE * limits.cornering, LOAD_RELEASE * load);
   return slowTo(speed * Math.sqrt(calmLoad / load), units);
 }
 

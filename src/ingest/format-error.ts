@@ -4,7 +4,7 @@ import { InputError } from "../drive/input-error.js";
 export class FormatError extends Error {
   constructor(
     message: string,
-    readonly line?: number,
+    public line?: number,
   ) {
     super(message);
   }

@@ -46,6 +46,14 @@ describe("cornering", () => {
     expect(advised).toBeGreaterThan(60);
   });
 
+  test("stricter limits advise no higher speed for a bend that is still tightening", () => {
+    const drive = bend(10, 50, 75, ramp([2, 0], [4, 6]));
+    const advisedWith = (name) => Number(unsafeOf(drive, { limits: LIMIT_PRESETS[name] })[0].advice.match(/\d+/));
+    expect(advisedWith("dry")).toBeGreaterThan(0);
+    for (const name of ["wet", "van", "truck", "snow"])
+      expect(advisedWith(name), name).toBeLessThanOrEqual(advisedWith("dry"));
+  });
+
   test("near the tyres' limit the advice is gentle, and to straighten only once the wheel unwinds", () => {
     const { assessments } = assess(bend(20, 50, 80, ramp([2, 0], [4, 9], [10, 9], [13, 0])));
     const adviceAt = (from, to) => new Set(assessments.slice(50 * from, 50 * to).map(({ advice }) => advice));

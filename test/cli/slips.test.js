@@ -47,3 +47,14 @@ test("simulate replaces its own drives, and not a real log with the same columns
   const real = scratch("real.csv", text);
   expect([await simulate(real, "--no-gps"), readFileSync(real, "utf8")]).toEqual([2, text]);
 });
+
+test.each([
+  ["a log with no speed", "time_s,engine_rpm\n0,800\n1,900\n"],
+  ["a model", readFileSync("src/model/built-in.json", "utf8")],
+  ["a DBC file", 'VERSION ""\n\nBO_ 256 WHEELS: 3 X\n'],
+  ["a logbook", "SQLite format 3\0"],
+])("no other output replaces %s", async (_, text) => {
+  const path = scratch("kept", text);
+  const { status } = await modewatch(["simulate", "--seconds", "9", "-o", path]);
+  expect([status, readFileSync(path, "utf8")]).toEqual([2, text]);
+});

@@ -72,7 +72,7 @@ async function run(paths: string[], flags: Flags): Promise<void> {
   const { features, prior, unsafe = [], caution = [], update, halfLife, units, output = update } = flags;
   if (output === undefined) throw new InputError("say where to write the model, with -o MODEL or --update MODEL");
   if (halfLife !== undefined && update === undefined) throw new InputError("--half-life goes with --update");
-  await refuseToReplace(output, [...paths, ...unsafe, ...caution, flags.dbc]);
+  await refuseToReplace(output, [...paths, ...unsafe, ...caution, flags.dbc], "model");
   const { learn } = await import("../../learn/learn.js");
   const { updateModel } = await import("../../learn/update.js");
   const { changeModel, loadModel, saveModel } = await import("../../node/files/model-file.js");

@@ -51,11 +51,10 @@ export function List({ title, header, rows, empty, onMore }: Props) {
   );
 }
 
-/** A long one is cut short. */
 export function Name({ name, href }: { name?: string; href?: string }) {
   const Tag = href ? "a" : "span";
   return (
-    <Tag class="name" href={href} title={name}>
+    <Tag class="name" href={href}>
       {name}
     </Tag>
   );

@@ -62,15 +62,17 @@ export function LiveView({ live: { counts, vehicles, matches, alerts, units }, m
         <List
           title="Latest alerts"
           header={["When", "Level", "Kind", "Vehicle", "Driver"]}
-          rows={alerts.map(({ id, time, level, kind, vehicle, driver, excused }) => ({
-            key: id,
-            cells: [
-              <Name key="time" name={whenAt(time, true)} href={addressOfAlert(id)} />,
-              excused ? "Excused" : badge(level),
-              capitalise(kind),
-              ...[vehicle, driver].map((name) => <Name key={name} name={name} />),
-            ],
-          }))}
+          rows={alerts
+            .toSorted((a, b) => Date.parse(b.time) - Date.parse(a.time))
+            .map(({ id, time, level, kind, vehicle, driver, excused }) => ({
+              key: id,
+              cells: [
+                <Name key="time" name={whenAt(time, true)} href={addressOfAlert(id)} />,
+                excused ? "Excused" : badge(level),
+                capitalise(kind),
+                ...[vehicle, driver].map((name) => <Name key={name} name={name} />),
+              ],
+            }))}
           empty="None."
           onMore={alerts.length >= mostAlerts && (() => onMore("alerts"))}
         />

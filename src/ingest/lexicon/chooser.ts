@@ -1,7 +1,7 @@
 import type { Channel, Sample } from "../../drive/channels.js";
 import { blankSample, CHANNEL_NAMES, CHANNELS } from "../../drive/channels.js";
 import { positionOf } from "../../drive/track.js";
-import { FormatError } from "../format-error.js";
+import { FormatError, NeedsFlagError } from "../format-error.js";
 import { mapFlag, quote, quoteSome } from "../quote.js";
 import { recogniseAxis, VECTORS } from "./axes.js";
 import { LEAST_TRACTION_VOLTS, type PowerFactor, powerFactorOf, recogniseAmps } from "./battery.js";
@@ -151,7 +151,8 @@ export class Chooser {
     if (best || this.hasPositions) return;
     const doubtful = likeliestFirst(this.doubts, "speed").map(({ source }) => source);
     if (doubtful.length > 0) throw this.ambiguous(doubtful);
-    throw new FormatError(
+    // Other channels show that it is a log all the same.
+    throw new (this.candidates.length > 0 ? NeedsFlagError : FormatError)(
       `no speed ${kind} among ${this.likelyNames("speed")}. Name it with ${mapFlag("speed", kind.toUpperCase(), "km/h")}`,
     );
   }

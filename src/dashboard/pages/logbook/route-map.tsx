@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import type { Alert } from "../../../classify/assessment.js";
-import { VERDICTS } from "../../../drive/limits.js";
+import { SEVERITY, VERDICTS } from "../../../drive/limits.js";
 import { metresBetween } from "../../../drive/track.js";
 import { alertKey } from "../../../trip/identity.js";
 import type { LoggedAlert } from "../../../trip/logbook.js";
@@ -90,16 +90,22 @@ export function RouteMap<Own extends Alert & Partial<LoggedAlert>>(props: Props<
     ),
   );
   useLayer(drawing, [route, alerts, marked], ({ leaflet }) =>
-    alerts.flatMap((alert) => {
-      const { excused, level } = alert;
-      const fix = fixAt(route, alert.raisedAt);
-      const { latitude = fix.latitude, longitude = fix.longitude } = alert;
-      if (alert.latitude === undefined && Math.abs(alert.raisedAt - fix.time) > LONGEST_STEP) return [];
-      const options = { radius: alertKey(alert) === marked ? 13 : 8, className: `spot ${excused ? "no-data" : level}` };
-      return leaflet
-        .circleMarker([latitude, longitude], { ...options, bubblingMouseEvents: false })
-        .on("click", () => latest.current.onPickAlert(alert));
-    }),
+    // The graver ones lie on top.
+    alerts
+      .toSorted((a, b) => SEVERITY[a.level] - SEVERITY[b.level])
+      .flatMap((alert) => {
+        const { excused, level } = alert;
+        const fix = fixAt(route, alert.raisedAt);
+        const { latitude = fix.latitude, longitude = fix.longitude } = alert;
+        if (alert.latitude === undefined && Math.abs(alert.raisedAt - fix.time) > LONGEST_STEP) return [];
+        const options = {
+          radius: alertKey(alert) === marked ? 13 : 8,
+          className: `spot ${excused ? "no-data" : level}`,
+        };
+        return leaflet
+          .circleMarker([latitude, longitude], { ...options, bubblingMouseEvents: false })
+          .on("click", () => latest.current.onPickAlert(alert));
+      }),
   );
   useLayer(drawing, [here, route, alerts, marked], ({ leaflet, map }) => {
     map.panInside(spotOf(here), FITTING);

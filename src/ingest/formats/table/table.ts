@@ -76,7 +76,8 @@ export const tableFormat: Format = (head, context, isWhole) => {
     reader.setClock(stamps);
     return { reader, from };
   } catch (error) {
-    throw error instanceof FormatError ? new FormatError(error.message, header + 1) : error;
+    if (error instanceof FormatError) error.line = header + 1;
+    throw error;
   }
 };
 
