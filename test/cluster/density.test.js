@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import {
   adjustedRandIndex,
   dbscan,
@@ -9,6 +9,7 @@ import {
   kDistances,
   optics,
 } from "../../src/cluster/index.js";
+import { Probe } from "../../src/cluster/probe.js";
 import { blobs, cloud, expectClose } from "./clouds.js";
 import { naiveDbscan, naiveOptics } from "./naive.js";
 
@@ -107,4 +108,15 @@ describe("GRIDCLUS", () => {
   test("each density is a layer", () => {
     expect([...gridclus(points, { cells: 4, minDensity: 8 }).labels]).toEqual([0, 0, 0, -1, -1, 1, 1, -1]);
   });
+});
+
+test("OPTICS does not search anew for each of many tied neighbours", () => {
+  const corners = Array.from({ length: 512 }, (_, corner) =>
+    Array.from({ length: 9 }, (_, axis) => (corner >> axis) & 1),
+  );
+  const searches = vi.spyOn(Probe.prototype, "aim");
+  optics(fromRows(corners), { minPoints: 18 });
+  const count = searches.mock.calls.length;
+  searches.mockRestore();
+  expect(count / corners.length).toBeLessThan(10);
 });

@@ -33,6 +33,8 @@ export class Frontier extends TreeSearch {
   private readonly visited: Uint8Array;
   /** How many points of each node are still to visit. */
   private readonly waiting: Int32Array;
+  /** For each point, the least reach of any lead to it. A lead that is no better would be of no use. */
+  private readonly claims: Float64Array;
   private readonly limit: number;
   private readonly leads = new TinyQueue<Lead>([], (a, b) => a.reach - b.reach || a.index - b.index);
   private lead: Lead = { from: NONE, core: 0.5, to: NONE, index: NONE, reach: 0.5 };
@@ -46,6 +48,7 @@ export class Frontier extends TreeSearch {
     const { order, starts, ends } = this.tree;
     this.visited = new Uint8Array(order.length);
     this.waiting = ends.map((end, node) => end - starts[node]);
+    this.claims = new Float64Array(order.length).fill(Infinity);
     this.limit = maxEps ** 2;
   }
 
@@ -93,7 +96,9 @@ export class Frontier extends TreeSearch {
     this.lead = lead;
     this.best = justAbove(this.limit);
     this.searchFrom(lead.from);
-    if (lead.to !== NONE) this.leads.push(lead);
+    if (lead.to === NONE) return;
+    this.claims[lead.to] = lead.reach;
+    this.leads.push(lead);
   }
 
   protected bound(node: number): number {
@@ -101,13 +106,13 @@ export class Frontier extends TreeSearch {
   }
 
   protected scan(start: number, end: number): void {
-    const { lead, visited } = this;
+    const { lead, visited, claims } = this;
     const { order, points } = this.tree;
     const distances = this.probe.measure(points.data, start, end);
     for (let place = start; place < end; place++) {
       if (distances[place - start] > lead.reach || visited[place]) continue;
       const reach = Math.max(distances[place - start], lead.core);
-      if (reach === lead.reach && order[place] > lead.index) continue;
+      if (reach >= claims[place] || (reach === lead.reach && order[place] > lead.index)) continue;
       lead.to = place;
       lead.index = order[place];
       lead.reach = reach;
