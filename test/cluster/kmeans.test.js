@@ -1,6 +1,8 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { chooseKSteps, fromRows, kmeans, kmeansSteps, runToEnd, toRows } from "../../src/cluster/index.js";
+import { assignerFor, bestFit, labelPoints } from "../../src/cluster/kmeans/fit.js";
+import { normal, seededRandom } from "../../src/cluster/random.js";
 import { blobs, cloud, expectClose } from "./clouds.js";
 import { naiveKMeans } from "./naive.js";
 
@@ -75,4 +77,12 @@ test("restarts never do worse than their first run, and a seed repeats", () => {
 test("k is chosen as the number of blobs", () => {
   for (const k of [2, 5, 8])
     expect(toRows(runToEnd(chooseKSteps(fromRows(blobs(k, 8000, 3, k).rows))).centres)).toHaveLength(k);
+});
+
+test("with a long tail, restarts on the miniature do as well as on all the points", () => {
+  const random = seededRandom(8);
+  const points = { data: new Float64Array(100_000).map(() => Math.exp(3 * normal(random))), dimension: 1 };
+  const plain = Object.assign(assignerFor(points), { miniature: undefined });
+  const { sse } = labelPoints(plain, runToEnd(bestFit(plain, { k: 5 })).centres);
+  expect(kmeans(points, { k: 5 }).sse / sse).toBeLessThan(1.01);
 });

@@ -1,10 +1,12 @@
 import { buildKdTree, type KdTree } from "../kd-tree.js";
-import { addRow, countOf, type Points, squaredDistance } from "../points.js";
+import { addRow, countOf, type Points, rowOf, squaredDistance, weightOf } from "../points.js";
 import type { Assigner, Totals } from "./assigner.js";
 
 const LEAF_SIZE = 48;
 const SKETCH_CELLS = 1024;
 const LEAST_FOR_MINIATURE = 100_000;
+/** A leaf is wide if its weight times its squared diagonal is more than this share of the sum over all leaves. */
+const WIDE_LEAF_SHARE = 0.005;
 
 /**
  * Kanungo's filtering: on the way down a kd-tree, centres that cannot be nearest to any point of a box are dropped,
@@ -32,13 +34,22 @@ export class FilteringAssigner implements Assigner {
     return largest <= 4 ? this.points : this.centroidsOfBoxes(largest);
   }
 
+  /** Outliers share wide leaves and can decide which fit is best, so they are kept as they are. */
   miniature(): Points | undefined {
-    return countOf(this.points) < LEAST_FOR_MINIATURE ? undefined : this.centroidsOfBoxes(LEAF_SIZE);
+    if (countOf(this.points) < LEAST_FOR_MINIATURE) return undefined;
+    const { dimension, nodeTotals } = this;
+    const { rights, boxes } = this.tree;
+    const blurs = nodeTotals.weights.map((weight, node) => {
+      const low = node * 2 * dimension;
+      return rights[node] === 0 ? weight * squaredDistance(boxes, low, boxes, low + dimension, dimension) : 0;
+    });
+    const mostBlur = WIDE_LEAF_SHARE * blurs.reduce((sum, blur) => sum + blur);
+    return this.centroidsOfBoxes(LEAF_SIZE, (node) => blurs[node] > mostBlur);
   }
 
-  /** Of the boxes that hold up to `largest` points. */
-  private centroidsOfBoxes(largest: number): Points {
-    const { starts, ends, rights } = this.tree;
+  /** Of the boxes that hold up to `largest` points. A wide box gives its points instead. */
+  private centroidsOfBoxes(largest: number, isWide?: (node: number) => boolean): Points {
+    const { starts, ends, rights, points } = this.tree;
     const { dimension, nodeTotals } = this;
     const data: number[] = [];
     const weights: number[] = [];
@@ -46,11 +57,16 @@ export class FilteringAssigner implements Assigner {
       const node = pending.pop() as number;
       if (rights[node] !== 0 && ends[node] - starts[node] > largest) {
         pending.push(rights[node], node + 1);
-        continue;
+      } else if (isWide?.(node)) {
+        for (let point = starts[node]; point < ends[node]; point++) {
+          weights.push(weightOf(points, point));
+          data.push(...rowOf(points, point));
+        }
+      } else {
+        const weight = nodeTotals.weights[node];
+        weights.push(weight);
+        for (let axis = 0; axis < dimension; axis++) data.push(nodeTotals.sums[node * dimension + axis] / weight);
       }
-      const weight = nodeTotals.weights[node];
-      weights.push(weight);
-      for (let axis = 0; axis < dimension; axis++) data.push(nodeTotals.sums[node * dimension + axis] / weight);
     }
     return { data: Float64Array.from(data), dimension, weights: Float64Array.from(weights) };
   }
