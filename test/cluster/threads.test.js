@@ -1,6 +1,8 @@
+import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { clusterInThreads, sweepKInThreads } from "../../dist/index.js";
 import { adjustedRandIndex, cluster, fromRows, kmeans, sweepK } from "../../src/cluster/index.js";
+import { help } from "../../src/node/threads/clustering.js";
 import { seatsFor, Teammate } from "../../src/node/threads/teammate.js";
 import { blobs } from "./clouds.js";
 
@@ -50,6 +52,22 @@ test("a part that a helper took and never finished is done by the leader", () =>
   expect(() => helper.share(3, failAtSecond, true)).toThrow("out of memory");
   expect(leader.share(3, (part) => `leader ${part}`, true)).toEqual(["helper 0", "leader 1", "leader 2"]);
   for (const mate of [leader, helper]) mate.leave();
+});
+
+test("a thread that comes after the leader is done does not begin the job", () => {
+  const [own, seat] = seatsFor(2);
+  new Teammate(own).leave();
+  // Begun, it would refuse these points.
+  expect(() => help({ name: "cluster", points: fromRows([]), options: { algorithm: "gmm" }, seat })).not.toThrow();
+});
+
+test("a script that is given on the command line can use threads", () => {
+  const script = `
+    import { sweepKInThreads } from "./dist/index.js";
+    console.log((await sweepKInThreads({ data: Float64Array.of(1, 2, 4, 8), dimension: 1 })).length);
+    setTimeout(() => {}, 500);`;
+  const run = spawnSync(process.execPath, ["--input-type=module", "-e", script], { encoding: "utf8" });
+  expect(run).toMatchObject({ status: 0, stdout: "3\n", stderr: "" });
 });
 
 test("with many points, the winner of the restarts is finished on all of them", () => {

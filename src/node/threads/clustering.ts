@@ -83,6 +83,8 @@ export function help(invitation: Invitation): void {
 function takePart({ name, points, options, seat }: Invitation) {
   const team = new Teammate(seat);
   try {
+    // A job that waited in the pool may be over, and its work up to the first phase would keep the process alive.
+    team.dismissIfLate();
     return JOBS[name](points, { ...options, team });
   } finally {
     team.leave();

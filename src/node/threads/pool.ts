@@ -9,14 +9,18 @@ const IDLE_MILLISECONDS = 50;
 
 async function createPool() {
   const { Tinypool } = await import("tinypool");
-  return new Tinypool({
+  const created = new Tinypool({
     filename: join(import.meta.dirname, "tasks.cjs"),
     minThreads: STANDING_THREADS,
     maxThreads: Math.max(1, THREADS),
+    // Some of the program's own flags, such as --input-type, keep a thread from starting.
+    execArgv: [],
     idleTimeout: IDLE_MILLISECONDS,
     // A thread that waits on an atomic never collects its garbage.
     useAtomics: false,
   });
+  // A thread that fails with a task rejects that task. One that fails without any must not end the program.
+  return created.on("error", () => {});
 }
 let pool: ReturnType<typeof createPool> | undefined;
 

@@ -55,6 +55,10 @@ export class Teammate implements Team {
     });
   }
 
+  dismissIfLate(): void {
+    if (Atomics.load(this.seat.counters, OVER)) throw new Dismissal();
+  }
+
   leave(): void {
     const { isLeader, counters, ports } = this.seat;
     if (isLeader) Atomics.store(counters, OVER, 1);
@@ -63,7 +67,7 @@ export class Teammate implements Team {
 
   private take(): number | undefined {
     const { counters } = this.seat;
-    if (Atomics.load(counters, OVER)) throw new Dismissal();
+    this.dismissIfLate();
     for (let part = Atomics.load(counters, TAKEN); part < this.partsBefore; part = Atomics.load(counters, TAKEN)) {
       if (Atomics.compareExchange(counters, TAKEN, part, part + 1) === part) return part;
     }
