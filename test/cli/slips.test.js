@@ -50,6 +50,7 @@ test("simulate replaces its own drives, and not a real log with the same columns
 
 test.each([
   ["a log with no speed", "time_s,engine_rpm\n0,800\n1,900\n"],
+  ["a log with no time", "speed_kmh,rpm\n30,900\n31,950\n"],
   ["a model", readFileSync("src/model/built-in.json", "utf8")],
   ["a DBC file", 'VERSION ""\n\nBO_ 256 WHEELS: 3 X\n'],
   ["a logbook", "SQLite format 3\0"],

@@ -279,7 +279,7 @@ export class Chooser {
     const [{ name, column }] = sources;
     const isTwice = sources.filter((source) => source.name === name).length > 1 && column !== undefined;
     const flag = mapFlag("speed", isTwice ? `#${column + 1}` : name, splitUnit(sources[0]).unit ? undefined : "km/h");
-    return new FormatError(
+    return new NeedsFlagError(
       `the speed may be ${quoteSome(sources.map((source) => source.name))}. Name it, as in ${flag}`,
     );
   }

@@ -1,5 +1,5 @@
 import { CHANNELS } from "../../../drive/channels.js";
-import { FormatError } from "../../format-error.js";
+import { FormatError, NeedsFlagError } from "../../format-error.js";
 import { mapFlag, quote, quoteSome } from "../../quote.js";
 import { unitInCell } from "../cell-unit.js";
 import { filledWidth, hasNumber, isComment, SEPARATORS, splitHead } from "../cells.js";
@@ -115,13 +115,13 @@ function demandTime({ layout, rows }: Attempt, readable: number, { chooser }: Co
   if (times.length === 0) {
     const among = quoteSome(columns.map(({ name }) => name));
     if (wanted) throw new FormatError(`no column ${quote(wanted)} for --map time, among ${among}`);
-    throw new FormatError(`no time column among ${among}. Name it with ${mapFlag("time", "COLUMN", "s")}`);
+    throw new NeedsFlagError(`no time column among ${among}. Name it with ${mapFlag("time", "COLUMN", "s")}`);
   }
   if (rows.length === 0) throw new FormatError("there are no rows under the header");
   if (readable === 0)
     throw new FormatError(`${quote(times[0].name)} holds ${quote(rows[0][times[0].column] ?? "")}, which is no time`);
   if (timesAreHints && readable > 1) {
-    throw new FormatError(
+    throw new NeedsFlagError(
       `the time may be ${quoteSome(times.map(({ name }) => name))}. Name it, as in ${mapFlag("time", times[0].name)}`,
     );
   }
