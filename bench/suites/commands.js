@@ -10,7 +10,16 @@ import { COMMAND, serve, startBroker, startBrowser, startWorker } from "../progr
 const at = (name) => join(scratch, name);
 // A drive that is new at each run cannot have been tuned to.
 const SEED = process.env.SEED ?? `${Math.floor(1e6 * Math.random())}`;
-const driveOf = (seconds, rate = 20) => ["simulate", "--seconds", `${seconds}`, "--rate", `${rate}`, "--seed", SEED];
+const driveOf = (seconds, rate = 20) => [
+  "simulate",
+  "--no-gps",
+  "--seconds",
+  `${seconds}`,
+  "--rate",
+  `${rate}`,
+  "--seed",
+  SEED,
+];
 const QUIET = ["--port", "0", "--no-open"];
 
 function simulated(seconds, rate) {

@@ -28,7 +28,7 @@ async function timeWarnings() {
   let time = 0;
   const drive = async (rows, speedAt, onRow) => {
     for (let row = 0, start = performance.now(); row < rows; row++) {
-      await sleep(start + 10 * row - performance.now());
+      await sleep(Math.max(0, start + 10 * row - performance.now()));
       time += 0.01;
       onRow?.(row);
       child.stdin.write(`{"time_s":${time.toFixed(2)},"speed_kmh":${speedAt(row)}}\n`);

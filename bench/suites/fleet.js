@@ -87,7 +87,7 @@ function messageOf(vehicle, second) {
 async function drive(from, to, count) {
   for (let second = from; second < to; second++) {
     for (let slice = 0; slice < SLICES; slice++) {
-      await sleep(start + 1000 * (second + 1 + slice / SLICES) - Date.now());
+      await sleep(Math.max(0, start + 1000 * (second + 1 + slice / SLICES) - Date.now()));
       let text = "";
       for (let vehicle = slice; vehicle < count; vehicle += SLICES)
         if (second >= startOf(vehicle)) text += messageOf(vehicle, second - startOf(vehicle));
