@@ -85,7 +85,7 @@ function timeExports() {
     "ten hours of NMEA": fixes.map(rmcOf).join(""),
   };
   for (const [name, content] of Object.entries(exports)) {
-    const path = join(scratch, "export");
+    const path = join(scratch, "phone-export");
     writeFileSync(path, content);
     report({ job: `alerts, ${name}`, ours: median(3, () => modewatch("alerts", path)).seconds });
   }
