@@ -1,26 +1,15 @@
 import { setImmediate } from "node:timers/promises";
-import { cluster, type MethodOptions, type ResultOf } from "../../cluster/methods.js";
+import type { MethodOptions, ResultOf } from "../../cluster/methods.js";
 import type { Algorithm } from "../../cluster/parameters.js";
 import { checkWhole, type Points } from "../../cluster/points.js";
-import { type Measures, type SweepOptions, sweepK } from "../../cluster/validation/relative.js";
+import type { Measures, SweepOptions } from "../../cluster/validation/relative.js";
+import { JOBS, type Job, takePart } from "./jobs.js";
 import { STANDING_THREADS, threadPool } from "./pool.js";
-import { Dismissal, type Seat, seatsFor, Teammate } from "./teammate.js";
+import { seatsFor } from "./teammate.js";
 
 export interface ThreadOptions {
   /** The most threads to use, the calling one included. By default it is one for each core, up to four. */
   threads?: number;
-}
-
-const JOBS = { cluster, sweepK };
-
-interface Job {
-  name: keyof typeof JOBS;
-  points: Points;
-  options: MethodOptions & { algorithm: Algorithm };
-}
-
-export interface Invitation extends Job {
-  seat: Seat;
 }
 
 /** With fewer coordinates than these, a method is done before another thread has warmed up. */
@@ -70,25 +59,6 @@ async function lead(job: Job, isWorthIt: boolean, threads = 1 + STANDING_THREADS
     pool.run({ ...job, points, seat }, { name: "helpCluster", transferList }).catch(() => {});
   }
   return takePart({ ...job, seat: own });
-}
-
-export function help(invitation: Invitation): void {
-  try {
-    takePart(invitation);
-  } catch (error) {
-    if (!(error instanceof Dismissal)) throw error;
-  }
-}
-
-function takePart({ name, points, options, seat }: Invitation) {
-  const team = new Teammate(seat);
-  try {
-    // A job that waited in the pool may be over, and its work up to the first phase would keep the process alive.
-    team.dismissIfLate();
-    return JOBS[name](points, { ...options, team });
-  } finally {
-    team.leave();
-  }
 }
 
 function sharedCopy(data: Float64Array): Float64Array {
