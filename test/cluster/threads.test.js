@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { describe, expect, test } from "vitest";
 import { clusterInThreads, sweepKInThreads } from "../../dist/index.js";
 import { adjustedRandIndex, cluster, fromRows, kmeans, sweepK } from "../../src/cluster/index.js";
-import { help } from "../../src/node/threads/clustering.js";
+import { help } from "../../src/node/threads/jobs.js";
 import { seatsFor, Teammate } from "../../src/node/threads/teammate.js";
 import { blobs } from "./clouds.js";
 
