@@ -120,3 +120,14 @@ test("OPTICS does not search anew for each of many tied neighbours", () => {
   searches.mockRestore();
   expect(count / corners.length).toBeLessThan(10);
 });
+
+test("DBSCAN measures no more of a heap of repeated points than it needs", () => {
+  const around = Array.from({ length: 100 }, (_, at) => [0.9 * Math.cos(at), 0.9 * Math.sin(at)]);
+  const rows = [...Array.from({ length: 20_000 }, () => [0, 0]), ...around];
+  const runs = vi.spyOn(Probe.prototype, "measure");
+  const { core } = dbscan(fromRows(rows), { eps: 1, minPoints: 200 });
+  const measured = runs.mock.calls.reduce((sum, [, start, end]) => sum + end - start, 0);
+  runs.mockRestore();
+  expect(core.every(Boolean)).toBe(true);
+  expect(measured).toBeLessThan(5 * rows.length);
+});

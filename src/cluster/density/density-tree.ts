@@ -7,6 +7,8 @@ import { gapBetween } from "../tree-search.js";
 import { UnionFind } from "../union-find.js";
 
 const LEAF_SIZE = 32;
+/** A leaf within eps may hold any number of points, and a scan often ends early, so this many are measured at a time. */
+const RUN = 32;
 /** Core points are sought in branches with at most this share of the points, which threads can divide. */
 const BRANCH_SHARE = 1 / 32;
 /** What is known of a node's core points, in place of one that they are all linked to. */
@@ -25,6 +27,7 @@ export class DensityTree {
   private readonly anchors: Int32Array;
   /** The point in hand. */
   private readonly probe: Probe;
+  private distances: Float64Array = new Float64Array(0);
   /** The leaves within eps of the one in hand. */
   private readonly nearby: Int32Array;
   private nearbyCount = 0;
@@ -124,18 +127,18 @@ export class DensityTree {
   private stillWanted(leaf: number, wanted: number): number {
     const { starts, ends, points } = this.tree;
     const start = starts[leaf];
-    const distances = this.measure(leaf);
     let rest = wanted;
     for (let other = start, end = ends[leaf]; other < end && rest > 0; other++) {
-      rest -= Number(distances[other - start] <= this.reach) * weightOf(points, other);
+      rest -= Number(this.isNear(other, start, end)) * weightOf(points, other);
     }
     return rest;
   }
 
-  /** The squared distances from the point in hand to a leaf's points. */
-  private measure(leaf: number): Float64Array {
-    const { starts, ends, points } = this.tree;
-    return this.probe.measure(points.data, starts[leaf], ends[leaf]);
+  /** Whether a point is within eps of the one in hand. It is asked for each in turn, from `start` up to `end`. */
+  private isNear(other: number, start: number, end: number): boolean {
+    const at = (other - start) % RUN;
+    if (at === 0) this.distances = this.probe.measure(this.tree.points.data, other, Math.min(end, other + RUN));
+    return this.distances[at] <= this.reach;
   }
 
   private reaches(node: number): boolean {
@@ -185,9 +188,8 @@ export class DensityTree {
       }
       groups++;
       this.probe.aim(data, place);
-      const distances = this.probe.measure(data, first, place);
       for (let other = first; other < place && groups > 1; other++) {
-        const near = distances[other - first] <= this.reach;
+        const near = this.isNear(other, first, place);
         if (near && core[other] && sets.join(place, other)) groups--;
       }
     }
@@ -218,9 +220,8 @@ export class DensityTree {
     for (let place = starts[a]; place < ends[a]; place++) {
       this.probe.aim(data, place);
       if (!core[place] || !this.reaches(b) || this.areLinked(place, anchors[b])) continue;
-      const distances = this.measure(b);
       for (let other = starts[b], end = ends[b]; other < end; other++) {
-        if (distances[other - starts[b]] > this.reach || !core[other]) continue;
+        if (!this.isNear(other, starts[b], end) || !core[other]) continue;
         sets.join(place, other);
         if (anchors[b] === SCATTERED) continue;
         if (anchors[a] !== SCATTERED) return;
@@ -269,9 +270,8 @@ export class DensityTree {
     const anchor = this.anchors[leaf];
     if ((anchor >= 0 && labels[order[anchor]] >= soFar) || !this.reaches(leaf)) return soFar;
     let lowest = soFar;
-    const distances = this.measure(leaf);
     for (let start = starts[leaf], other = start, end = ends[leaf]; other < end; other++) {
-      if (distances[other - start] > this.reach || !this.core[other]) continue;
+      if (!this.isNear(other, start, end) || !this.core[other]) continue;
       lowest = Math.min(lowest, labels[order[other]]);
       if (anchor >= 0) break;
     }
