@@ -23,7 +23,7 @@ export interface FitOptions extends TeamOptions {
 }
 
 /** Boxes in more dimensions than this are too roomy to rule centres out. */
-const MOST_TREE_DIMENSIONS = 6;
+export const MOST_TREE_DIMENSIONS = 6;
 /** However few the runs, at least this many starts are tried on the sketch. */
 const REHEARSALS = 3;
 

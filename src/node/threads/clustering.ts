@@ -1,4 +1,6 @@
 import { setImmediate } from "node:timers/promises";
+import { isEuclidean } from "../../cluster/distances.js";
+import { MOST_TREE_DIMENSIONS } from "../../cluster/kmeans/fit.js";
 import type { MethodOptions, ResultOf } from "../../cluster/methods.js";
 import type { Algorithm } from "../../cluster/parameters.js";
 import { checkWhole, type Points } from "../../cluster/points.js";
@@ -13,11 +15,16 @@ export interface ThreadOptions {
 }
 
 /** With fewer coordinates than these, a method is done before another thread has warmed up. */
-function leastShared({ algorithm, linkage = "ward", restarts, init }: Job["options"], dimension: number): number {
+function leastShared(
+  { algorithm, linkage = "ward", metric, restarts, init }: Job["options"],
+  dimension: number,
+): number {
   // In few dimensions a tree makes the shared phases short, and every thread has to build it.
-  const isRoomy = dimension > 6;
+  const isRoomy = dimension > MOST_TREE_DIMENSIONS;
   if (algorithm === "kmeans") return isRoomy && restarts !== 1 && typeof init !== "object" ? 200_000 : Infinity;
   if (algorithm === "gmm") return 200_000;
+  // Other metrics share no phase, so every thread would do the whole job, with a table of its own.
+  if (!isEuclidean(metric)) return Infinity;
   if (algorithm === "dbscan") return isRoomy ? 100_000 : Infinity;
   if (algorithm !== "agglomerative" || linkage === "ward" || linkage === "centroid") return Infinity;
   if (linkage === "single") return isRoomy ? 100_000 : 1_000_000;
